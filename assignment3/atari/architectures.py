@@ -1,0 +1,55 @@
+"""How each provided network sees a game and which joystick positions it can choose."""
+
+from dataclasses import dataclass
+
+GAMES = ("pong", "breakout")
+MAX_CHECKPOINT_BYTES = 20_000_000  # the largest network takes 6.8 MB
+STACK = 4  # one frame does not show which way the ball is going
+
+# The emulator's numbers for the joystick positions.
+NOOP, FIRE, RIGHT, LEFT, RIGHT_FIRE, LEFT_FIRE = 0, 1, 3, 4, 11, 12
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """A network's view of the screen, and its actions."""
+
+    screen: tuple[int, int]  # height and width that the emulator shrinks the screen to
+    rows: range  # the rows that are kept
+    actions: dict[str, tuple[tuple[str, int], ...]]  # per game: each action's name and joystick position
+    move_lights: tuple[str, ...] = ()  # the games whose frames show the agent's last move
+
+    @property
+    def frame_shape(self) -> tuple[int, int]:
+        """Height and width of one frame."""
+        return len(self.rows), self.screen[1]
+
+
+# In Breakout the button only serves, so it is held down: no agent can wait for ever after a lost life.
+# In Pong, the joystick's right moves the paddle up.
+ARCHITECTURES = {
+    "laptop": Architecture(
+        screen=(53, 40),
+        rows=range(9, 49),
+        move_lights=("pong",),
+        actions={
+            "pong": (("stay", FIRE), ("up", RIGHT), ("down", LEFT)),
+            "breakout": (("stay", FIRE), ("right", RIGHT_FIRE), ("left", LEFT_FIRE)),
+        },
+    ),
+    "nature": Architecture(
+        screen=(84, 84),
+        rows=range(84),
+        actions={
+            "pong": (
+                ("stay", NOOP),
+                ("fire", FIRE),
+                ("up", RIGHT),
+                ("down", LEFT),
+                ("up+fire", RIGHT_FIRE),
+                ("down+fire", LEFT_FIRE),
+            ),
+            "breakout": (("stay", FIRE), ("fire", FIRE), ("right", RIGHT_FIRE), ("left", LEFT_FIRE)),
+        },
+    ),
+}

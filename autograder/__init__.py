@@ -1,0 +1,1 @@
+"""The grader. For staff only."""

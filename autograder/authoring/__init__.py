@@ -1,0 +1,1 @@
+"""Makes cases, stubs, the handout and releases from the solution. It enters neither zip."""

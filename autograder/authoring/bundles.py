@@ -1,0 +1,53 @@
+"""What goes into the two hand-outs. Only what is listed here does."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from assignment3.loader import MODULES
+from assignment3.update import MANIFEST, file_hash
+from autograder.authoring.generated import course_files, public_cases
+from autograder.authoring.project import AUTHORING, PACKAGES, ROOT
+from autograder.authoring.rubric_files import rubric_files
+from autograder.authoring.settings import CourseSettings
+
+Files = dict[str, bytes]
+
+PROVIDED = (
+    *(f"assignment3/{name}.py" for name in ("__init__", "__main__", "course", "errors", "files", "loader", "submit", "update")),
+    *(f"assignment3/{folder}/*.py" for folder in ("atari", "checks", "tabular", "tabular/demos")),
+    "assignment3/atari/reference/*.csv",
+)
+GRADER = (
+    *(
+        f"autograder/{name}.py"
+        for name in "__init__ code_marks deadline entries game_marks grading marks markup results rubric upload".split()
+    ),
+    "autograder/sandbox/*.py",
+    "autograder/gradescope/*.py",
+)
+
+
+def _read(root: Path, patterns: Iterable[str]) -> Files:
+    files = {path.relative_to(root).as_posix(): path.read_bytes() for pattern in patterns for path in root.glob(pattern)}
+    # A checkout made on Windows may have other line endings, which bash does not accept.
+    return {name: content if name.endswith(".png") else content.replace(b"\r\n", b"\n") for name, content in files.items()}
+
+
+def bundle_files(settings: CourseSettings) -> tuple[Files, Files]:
+    """Return the student's files and the autograder's, by path."""
+    course, generated = settings.course, course_files(settings)
+    shared = _read(PACKAGES, PROVIDED) | _read(ROOT, ["requirements.txt"])
+    shared["assignment3/course.json"] = generated["assignment3/course.json"]
+
+    tests = [f"tests/test_part*_{module}.py" for module in MODULES if module in course.modules]
+    figures = _read(ROOT, ["handout-figures/*.png"])
+    student = shared | generated | public_cases(course) | _read(ROOT, tests)
+    student |= {name: content for name, content in figures.items() if name.encode() in generated["handout.md"]}
+    student |= {name.replace("dot-", "."): content for name, content in _read(AUTHORING / "student", ["*"]).items()}
+    student[MANIFEST] = json.dumps({name: file_hash(student[name]) for name in sorted(student)}, indent=1).encode()
+
+    grader = shared | _read(PACKAGES, GRADER) | _read(ROOT, ["requirements-grader.txt"])
+    grader |= _read(PACKAGES / "autograder/gradescope", ["setup.sh", "run_autograder"])
+    grader |= {f"rubric/{name}": content for name, content in rubric_files(settings).items()}
+    return student, grader

@@ -1,0 +1,50 @@
+"""Writes a course's rubric: its cases and game seeds. Run as a program, it keeps torch out of the grader."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from assignment3.course import Course
+from assignment3.files import write_all
+from autograder.authoring.project import PACKAGES, ROOT
+from autograder.authoring.settings import CourseSettings, read_settings
+from autograder.authoring.suites import PUBLIC_SEED, derived_rng, make_suite
+from autograder.rubric import digest
+
+PREVIEW_SEED = "preview"  # for grading before the first release has drawn a secret one
+
+
+def course_json(course: Course) -> bytes:
+    """Return the text of course.json."""
+    return (json.dumps(asdict(course), indent=1) + "\n").encode()
+
+
+def grading_code() -> list[Path]:
+    """Return every file besides the rubric that can change a mark."""
+    paths = list((PACKAGES / "assignment3").rglob("*.py"))
+    paths += [path for folder in ("", "sandbox", "gradescope") for path in (PACKAGES / "autograder" / folder).glob("*.py")]
+    return [*sorted(paths), ROOT / "requirements.txt"]
+
+
+def rubric_files(settings: CourseSettings) -> dict[str, bytes]:
+    """Return the rubric's files by name."""
+    course, seed = settings.course, settings.seed or PREVIEW_SEED
+    files = {
+        f"{kind}/{question.slug}.json": make_suite(question, its_seed).to_json().encode()
+        for kind, its_seed in (("public", PUBLIC_SEED), ("hidden", seed))
+        for question in course.code_questions
+    }
+    files["course.json"] = course_json(course)
+    grading = {
+        "visible_before_due": settings.gradescope.visible_before_due,
+        "game_seeds": {
+            game: derived_rng(seed, game).integers(10**6, 10**9, rule.games).tolist() for game, rule in course.games.items()
+        },
+    }
+    everything = [*files.values(), json.dumps(grading).encode(), *(path.read_bytes() for path in grading_code())]
+    return files | {"grading.json": json.dumps(grading | {"fingerprint": digest(everything)[:10]}).encode()}
+
+
+if __name__ == "__main__":
+    write_all(Path(sys.argv[2]), rubric_files(read_settings(Path(sys.argv[1]))))

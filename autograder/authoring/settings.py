@@ -1,0 +1,137 @@
+"""Reads and checks course.toml."""
+
+import secrets
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import tomlkit
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from tomlkit.exceptions import TOMLKitError
+
+from assignment3.course import QUESTIONS, Course, GameRule
+from assignment3.errors import UserError
+from assignment3.files import write_atomically
+from autograder.rubric import Visibility
+
+Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+
+class _Questions(_Table):
+    dropped: list[str] = []
+    given: list[str] = []
+
+    @field_validator("dropped", "given")
+    @classmethod
+    def _expand_parts(cls, names: list[str]) -> list[str]:
+        numbers = []
+        for name in names:
+            found = [number for number in QUESTIONS if name in (number, number.split(".")[0])]
+            if not found:
+                raise ValueError(f"{name!r} is no question or part")
+            numbers += found
+        return sorted(set(numbers))
+
+
+class _Game(_Table):
+    floor: Number
+    threshold: Number
+    games: int = Field(strict=True, ge=1, le=100)
+
+    @model_validator(mode="after")
+    def _rises(self) -> "_Game":
+        if self.threshold <= self.floor:
+            raise ValueError("threshold must be above floor")
+        return self
+
+
+class _Gradescope(_Table):
+    visible_before_due: Visibility = "everything"
+    submissions_per_day: int = Field(0, strict=True, ge=0)
+
+
+class CourseSettings(_Table):
+    """The contents of course.toml."""
+
+    format: Literal[1]
+    title: str = Field(min_length=1)
+    seed: str | None = Field(None, min_length=16)  # a short one could be guessed
+    questions: _Questions = _Questions()
+    points: dict[str, Annotated[Number, Field(gt=0, le=1000, multiple_of=0.01)]]
+    atari: dict[Literal["pong", "breakout"], _Game] = {}
+    gradescope: _Gradescope = _Gradescope()
+
+    @field_validator("points", mode="before")
+    @classmethod
+    def _allow_bare_numbers(cls, points: Any) -> Any:
+        if not isinstance(points, dict):
+            return points
+        # TOML reads `1.1 = 5`, without quotes, as a table in a table.
+        flat = {}
+        for key, value in points.items():
+            flat |= {f"{key}.{sub}": item for sub, item in value.items()} if isinstance(value, dict) else {key: value}
+        return flat
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> "CourseSettings":
+        dropped, given = self.questions.dropped, self.questions.given
+        for number in self.points.keys() - QUESTIONS.keys():
+            raise ValueError(f'points."{number}": there is no such question')
+        for number in given:
+            if number in dropped:
+                raise ValueError(f"questions.given: {number} is in questions.dropped too")
+            if QUESTIONS[number].game:
+                raise ValueError(f"questions.given: {number} is a checkpoint, which can only be dropped")
+        for number, question in QUESTIONS.items():
+            if number in dropped:
+                continue
+            for needed in sorted(set(question.uses) & set(dropped)):
+                raise ValueError(f"questions.dropped: {number} needs {needed}. Give {needed}, or drop {number} too")
+            if number not in given and number not in self.points:
+                raise ValueError(f'points."{number}": missing. Set it, or list {number} in questions.dropped')
+            if question.game and question.game not in self.atari:
+                raise ValueError(f"atari.{question.game}: missing, and question {number} needs it")
+        if not self.course.total:
+            raise ValueError("questions: no question with points is left")
+        return self
+
+    @property
+    def course(self) -> Course:
+        """The part that students may know."""
+        unset = self.questions.dropped + self.questions.given
+        points = {number: self.points[number] for number in QUESTIONS if number not in unset}
+        played = {QUESTIONS[number].game for number in points}
+        games = {str(game): GameRule(**rule.model_dump()) for game, rule in self.atari.items() if game in played}
+        return Course(self.title, points, self.questions.given, games, self.gradescope.submissions_per_day)
+
+
+def read_settings(path: Path) -> CourseSettings:
+    """Return the checked settings. An error names the key."""
+    try:
+        return CourseSettings.model_validate(tomlkit.parse(path.read_text("utf-8-sig")).unwrap())
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    except TOMLKitError as error:
+        raise UserError(f"{path} is not valid TOML: {error}") from None
+    except ValidationError as error:
+        raise UserError("\n".join(f"{path}: {_explain(problem)}" for problem in error.errors())) from None
+
+
+def _explain(problem: Any) -> str:
+    key = ".".join(f'"{part}"' if "." in str(part) else str(part) for part in problem["loc"] if part != "[key]")
+    known = {"extra_forbidden": "there is no such key", "missing": "missing"}
+    text = known.get(problem["type"], problem["msg"].removeprefix("Value error, "))
+    return f"{key}: {text}." if key else f"{text}."
+
+
+def ensure_seed(path: Path) -> CourseSettings:
+    """Return the settings, after drawing the course's secret seed and writing it down if it has none."""
+    if read_settings(path).seed is None:
+        document = tomlkit.parse(path.read_text("utf-8-sig"))
+        document["seed"] = secrets.token_hex(16)
+        write_atomically(path, tomlkit.dumps(document).encode())
+        print(f"Drew this course's secret seed and saved it in {path}. Keep that file, and keep it private.")
+    return read_settings(path)

@@ -1,0 +1,1 @@
+"""What runs on Gradescope itself: its two scripts, and the entry point that they start."""

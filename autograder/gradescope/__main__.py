@@ -1,0 +1,42 @@
+"""Grades the one submission in Gradescope's container. `run_autograder` starts this."""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+from autograder.deadline import Deadline
+from autograder.gradescope.daily_limit import Metadata, carry_forward, results_if_over_limit
+from autograder.grading import grade, unmarked
+from autograder.results import build_results, write_results
+from autograder.rubric import load_rubric
+from autograder.sandbox.client import Sandbox
+from autograder.upload import read_upload
+
+DEFAULT_TIMEOUT = 600
+MARGIN_SECONDS = 30  # at its own limit the platform replaces the results with a zero
+
+
+def main(root: Path) -> None:
+    """Grade `root`/submission into `root`/results."""
+    started = time.monotonic()
+    deadline = Deadline(float(os.environ.get("TIMEOUT_SECONDS") or DEFAULT_TIMEOUT) - MARGIN_SECONDS)
+    source, submission, output = root / "source", root / "submission", root / "results/results.json"
+    rubric, about = load_rubric(source / "rubric"), root / "submission_metadata.json"
+    write_results(output, build_results(unmarked(rubric), rubric, 0))
+
+    limit, metadata, results = rubric.course.submissions_per_day, None, None
+    if limit and about.exists() and about.read_bytes().strip() not in (b"", b"{}"):  # a local run has none
+        metadata = Metadata.model_validate_json(about.read_bytes())
+        results = results_if_over_limit(metadata, limit)
+    if results is None:
+        sandbox = Sandbox("user", [source, submission, output.parent, about])
+        marks = grade(read_upload(submission), rubric, sandbox, deadline)
+        results = build_results(marks, rubric, time.monotonic() - started)
+    if metadata:
+        carry_forward(metadata, results)
+    write_results(output, results)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,27 @@
+"""A question's mark, and the reasons for it."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Mark:
+    """The default is a question that the grader has not got to."""
+
+    number: str
+    points: float = 0.0
+    message: str = ""
+    public_message: str = ""  # what `pytest` says at home; it shows nothing of the hidden cases
+    groups: dict[str, bool] = field(default_factory=dict)
+    mistakes: dict[str, str] = field(default_factory=dict)  # the known mistakes found, each with its hint
+    returns: list[float] = field(default_factory=list)  # a checkpoint's score in each game
+    grader_fault: str = "The grader was stopped before it reached this question."  # empty once it is marked
+
+    @property
+    def mean_return(self) -> float | None:
+        """A checkpoint's mean score, if it played."""
+        return sum(self.returns) / len(self.returns) if self.returns else None
+
+
+def total(marks: list[Mark]) -> float:
+    """Return the sum of some marks."""
+    return round(sum(mark.points for mark in marks), 2)

@@ -1,0 +1,1 @@
+"""Runs students' code where it can harm no mark but its own. docs/isolation.md describes it."""
