@@ -120,9 +120,15 @@ def make_parser() -> argparse.ArgumentParser:
 
     def add(run: Callable[[argparse.Namespace], None], summary: str, epilog: str = "") -> argparse.ArgumentParser:
         command = commands.add_parser(
-            run.__name__, help=summary, description=summary, epilog=epilog, formatter_class=argparse.RawTextHelpFormatter
+            run.__name__,
+            help=summary,
+            description=summary,
+            epilog=epilog,
+            formatter_class=argparse.RawTextHelpFormatter,
         )
-        command.add_argument("--code", type=Path, default=loader.PACKAGE_FOLDER, metavar="DIR", help="use the five files in DIR")
+        command.add_argument(
+            "--code", type=Path, default=loader.PACKAGE_FOLDER, metavar="DIR", help="use the five files in DIR"
+        )
         command.set_defaults(run=run)
         return command
 
@@ -133,11 +139,17 @@ def make_parser() -> argparse.ArgumentParser:
     command = add(train, "train an agent with your DQN loop, or go on with a run", _settings_help())
     command.add_argument("game", choices=GAMES, type=str.lower)
     command.add_argument("--preset", choices=PRESETS, default="laptop")
-    command.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting; may be repeated")
-    command.add_argument("--minutes", type=_number(float, 0.001, 100_000), default=float("inf"), help="pause after this long")
+    command.add_argument(
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting; may be repeated"
+    )
+    command.add_argument(
+        "--minutes", type=_number(float, 0.001, 100_000), default=float("inf"), help="pause after this long"
+    )
     command.add_argument("--seed", type=_number(int, 0, 2**32 - 1), help="repeat a run; by default each draws its own")
     command.add_argument("--out", type=Path, metavar="DIR", help="default: runs/GAME, or runs/GAME-nature")
-    command.add_argument("--device", choices=("auto", "cpu", "cuda", "mps"), default="auto", help="default: the fastest")
+    command.add_argument(
+        "--device", choices=("auto", "cpu", "cuda", "mps"), default="auto", help="default: the fastest"
+    )
 
     command = add(evaluate, "score a checkpoint as the grader does, on public seeds")
     command.add_argument("checkpoint", type=Path)
@@ -147,14 +159,20 @@ def make_parser() -> argparse.ArgumentParser:
 
     command = add(watch, "make a video of a checkpoint's play")
     command.add_argument("checkpoint", type=Path)
-    command.add_argument("--out", type=Path, metavar="FILE", help=".mp4, or .webm for browsers; default: beside the checkpoint")
+    command.add_argument(
+        "--out", type=Path, metavar="FILE", help=".mp4, or .webm for browsers; default: beside the checkpoint"
+    )
     command.add_argument("--seed", type=_number(int, 0, 99_999), default=0, help="which public game to play")
-    command.add_argument("--seconds", type=_number(float, 1, 600), default=60, help="the video's greatest length; default: 60")
+    command.add_argument(
+        "--seconds", type=_number(float, 1, 600), default=60, help="the video's greatest length; default: 60"
+    )
 
     command = add(submit, "say what your work would score, and write the zip to upload")
     for game in GAMES:
         command.add_argument(f"--{game}", type=Path, metavar="FILE", help="default: the best one in runs/")
-    command.add_argument("--out", type=Path, default=Path("submission.zip"), metavar="FILE", help="default: submission.zip")
+    command.add_argument(
+        "--out", type=Path, default=Path("submission.zip"), metavar="FILE", help="default: submission.zip"
+    )
 
     command = add(update, "take a fix from the staff, keeping your files and your runs")
     command.add_argument("zip", type=Path, help="the new student.zip")

@@ -48,7 +48,9 @@ def make_submission(code: Path, course: Course, chosen: dict[str, Path | None], 
         raise UserError(f"--out must name a .zip file, not {out}.")
     checker = Checker(code, course)
     best = {game: _best_checkpoint(game, rule.games, chosen[game], code) for game, rule in course.games.items()}
-    files = _sources(code, course) | {f"{game}.safetensors": found[1].read_bytes() for game, found in best.items() if found}
+    files = _sources(code, course) | {
+        f"{game}.safetensors": found[1].read_bytes() for game, found in best.items() if found
+    }
     write_atomically(out, zip_bytes(files))  # before the checks, so that even code that crashes Python is handed in
 
     total = 0.0

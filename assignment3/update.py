@@ -47,7 +47,9 @@ def _read_release(path: Path) -> dict[str, bytes]:
                 raise ValueError("a path leads outside the folder")
             return {name: archive.read(f"{TOP_FOLDER}/{name}") for name in names}
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, IsADirectoryError):
-        raise UserError(f"{path} is not a whole student.zip from the staff. Download it again, and do not unpack it.") from None
+        raise UserError(
+            f"{path} is not a whole student.zip from the staff. Download it again, and do not unpack it."
+        ) from None
 
 
 def apply_update(path: Path, root: Path) -> list[str]:

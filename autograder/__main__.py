@@ -95,7 +95,9 @@ def grade_class(args: argparse.Namespace) -> int:
                 records = Records(args.out)
                 sketches = grade_all(submissions, rubric, records, [Sandbox(mode, private) for _ in range(args.jobs)])
                 for game in rubric.course.games:
-                    sketches.append(sketch(REFERENCE, game, (SOLUTIONS / f"checkpoints/{game}.safetensors").read_bytes()))
+                    sketches.append(
+                        sketch(REFERENCE, game, (SOLUTIONS / f"checkpoints/{game}.safetensors").read_bytes())
+                    )
                 counts = write_reports(args.out, submissions, rubric, records, sketches)
         except Timeout:
             raise UserError(f"Another grade-class is writing to {args.out}.") from None
@@ -111,7 +113,9 @@ def release(args: argparse.Namespace) -> None:
         shutil.copyfile(ROOT / "course.toml", DEFAULT_COURSE)
         print(f"Wrote the default {DEFAULT_COURSE}. Edit it and release again to adapt the assignment.")
     rubric = build(ensure_seed(args.course or DEFAULT_COURSE), args.out)
-    print(f"Released version {rubric.version} in {args.out}. Set Gradescope's autograder points to {rubric.course.total:g}.")
+    print(
+        f"Released {rubric.version} in {args.out}. Set Gradescope's autograder points to {rubric.course.total:g}."
+    )
 
 
 def sync(args: argparse.Namespace) -> None:
@@ -121,7 +125,9 @@ def sync(args: argparse.Namespace) -> None:
         raise UserError("sync rewrites the project's own files, so it works only in a checkout.")
     settings = read_settings(args.course or ROOT / "course.toml")
     files = course_files(settings) | public_cases(settings.course)
-    stale = {name: data for name, data in files.items() if not (ROOT / name).exists() or (ROOT / name).read_bytes() != data}
+    stale = {
+        name: data for name, data in files.items() if not (ROOT / name).exists() or (ROOT / name).read_bytes() != data
+    }
     write_all(ROOT, stale)
     print(f"Rewrote {', '.join(stale)}" if stale else "Everything is up to date.")
 
@@ -144,7 +150,9 @@ def make_parser() -> argparse.ArgumentParser:
     many = add(grade_class, "grade a class, or go on with it, or regrade it")
     many.add_argument("export", type=Path, help="Gradescope's export, or any folder of uploads")
     many.add_argument("--out", type=Path, required=True, metavar="DIR")
-    many.add_argument("--jobs", type=int, default=min(os.cpu_count() or 1, 8), help="uploads at once; each takes 0.5 GB")
+    many.add_argument(
+        "--jobs", type=int, default=min(os.cpu_count() or 1, 8), help="uploads at once; each takes 0.5 GB"
+    )
     for command in (one, many):
         command.add_argument("--trusted", action="store_true", help="use no sandbox; only for code that you wrote")
     command = add(release, "build student/, student.zip and autograder.zip")

@@ -46,4 +46,6 @@ def mark_code(upload: Upload, rubric: Rubric, sandbox: Sandbox, deadline: Deadli
             if not secret.passed and not verdict.message:
                 verdict.message, verdict.mistakes = f"{HIDDEN_FAILURE}\n{secret.message}", secret.mistakes
         points = verdict.points(rubric.course.points[question.number])
-        yield Mark(question.number, points, report(verdict), public_message, verdict.groups, verdict.mistakes, grader_fault="")
+        yield Mark(
+            question.number, points, report(verdict), public_message, verdict.groups, verdict.mistakes, grader_fault=""
+        )

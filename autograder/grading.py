@@ -19,7 +19,12 @@ def unmarked(rubric: Rubric, why: str = Mark.grader_fault) -> list[Mark]:
 
 
 def grade(
-    upload: Upload, rubric: Rubric, sandbox: Sandbox, deadline: Deadline, player: Player = play, keep_sandbox: bool = False
+    upload: Upload,
+    rubric: Rubric,
+    sandbox: Sandbox,
+    deadline: Deadline,
+    player: Player = play,
+    keep_sandbox: bool = False,
 ) -> list[Mark]:
     """Return one mark per question. Where the grader itself fails, the mark says so, and the rest go on."""
     marks = {mark.number: mark for mark in unmarked(rubric)}

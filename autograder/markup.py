@@ -41,7 +41,8 @@ def image(axes: "Axes", description: str) -> str:
     """Return a plot as an <img> that needs no other file."""
     png = io.BytesIO()
     axes.figure.canvas.print_figure(png, format="png")
-    return f'<img alt="{html.escape(description)}" src="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}">'
+    encoded = base64.b64encode(png.getvalue()).decode()
+    return f'<img alt="{html.escape(description)}" src="data:image/png;base64,{encoded}">'
 
 
 def _scores_plot(returns: list[float], rule: GameRule) -> str:

@@ -85,7 +85,9 @@ def build_results(marks: list[Mark], rubric: Rubric, seconds: float) -> dict[str
         )
 
     stream = io.StringIO()
-    runner = JSONTestRunner(stream, buffer=False, visibility="visible", stdout_visibility="hidden", post_processor=finish)
+    runner = JSONTestRunner(
+        stream, buffer=False, visibility="visible", stdout_visibility="hidden", post_processor=finish
+    )
     runner.run(unittest.TestSuite(tests))
     results: dict[str, Any] = json.loads(stream.getvalue())
     return results

@@ -34,7 +34,9 @@ class Upload:
     def fingerprint(self) -> str:
         """A hash of everything that can affect a mark."""
         texts = {name: ascii(problem).encode() for name, problem in self.problems.items()}
-        return digest(part for name, content in sorted((self.files | texts).items()) for part in (name.encode(), content))
+        return digest(
+            part for name, content in sorted((self.files | texts).items()) for part in (name.encode(), content)
+        )
 
 
 def read_upload(path: Path) -> Upload:

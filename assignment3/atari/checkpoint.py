@@ -51,7 +51,9 @@ def _load(path: Path, game: str | None) -> Checkpoint:
     if not path.is_file():
         raise CheckpointError("is missing. `python -m assignment3 train` writes it.")
     if path.stat().st_size > MAX_CHECKPOINT_BYTES:
-        raise CheckpointError(f"is over {MAX_CHECKPOINT_BYTES // 10**6} MB, so it is not a checkpoint of a provided network.")
+        raise CheckpointError(
+            f"is over {MAX_CHECKPOINT_BYTES // 10**6} MB, so it is not a checkpoint of a provided network."
+        )
     try:
         with safe_open(path, "pt") as file:
             about = json.loads((file.metadata() or {})["assignment3"])

@@ -42,7 +42,7 @@ class Games:
         view = ARCHITECTURES[architecture]
         self.num_envs = len(seeds)
         self.joystick = np.array([position for _, position in view.actions[game]])
-        self.scores = np.zeros(self.num_envs)  # of the games in progress
+        self.scores: np.ndarray = np.zeros(self.num_envs)  # of the games in progress
         self.over = np.zeros(self.num_envs, bool)  # the last step ended the game
         self.finished_scores: list[float] = []
 
@@ -50,7 +50,7 @@ class Games:
         self._rows = slice(view.rows.start, view.rows.stop)
         self._waiting = False
         self._shows_moves = game in view.move_lights
-        self._moves = np.zeros(self.num_envs, int)
+        self._moves: np.ndarray = np.zeros(self.num_envs, int)
         height, width = view.screen
         self._emulator = make_emulator(
             game, self.num_envs, sticky, img_height=height, img_width=width, num_threads=threads

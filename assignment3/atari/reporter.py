@@ -26,7 +26,9 @@ class Reporter:
     def __call__(self, record: Record) -> None:
         last = record.rows[-1] if record.rows else None
         comparable = record.preset == "laptop" and last is not None
-        behind = bool(comparable and last and last.score is not None and far_below_reference(record.game, last.step, last.score))
+        behind = bool(
+            comparable and last and last.score is not None and far_below_reference(record.game, last.step, last.score)
+        )
         if behind and not self.warned:
             self.warned = True
             cause = "Your --set changes may be why." if record.changes else "Run `pytest`; if it passes, try a new run."
@@ -46,7 +48,9 @@ class Reporter:
         scores.plot([row.step for row in tested], [row.greedy_score for row in tested], "o", label="your greedy policy")
         if self.rule:
             scores.axhline(self.rule.threshold, color="tab:green", linestyle="--", label="full marks")
-        scores.set_title(f"{record.game.title()}, preset {record.preset}. {BEHIND * behind}", color="tab:red" if behind else "black")
+        scores.set_title(
+            f"{record.game.title()}, preset {record.preset}. {BEHIND * behind}", color="tab:red" if behind else "black"
+        )
         scores.legend(loc="lower right")
         errors.plot(steps, [row.bellman_error for row in record.rows], color="tab:red")
         errors.set(xlabel="steps", ylabel="Bellman error", xlim=(0, record.settings.steps * 1.02), ylim=(0, None))

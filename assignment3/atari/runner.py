@@ -48,7 +48,9 @@ class _StoppedError(Exception):
     """Ctrl-C came during a test of the greedy policy."""
 
 
-def run_training(request: Request, dqn: ModuleType, exploration: ModuleType, report: Callable[[Record], None]) -> Record:
+def run_training(
+    request: Request, dqn: ModuleType, exploration: ModuleType, report: Callable[[Record], None]
+) -> Record:
     """Start the requested run or go on with it. `report` is called after each save."""
     request.out.mkdir(parents=True, exist_ok=True)
     try:

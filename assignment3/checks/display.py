@@ -58,7 +58,9 @@ def _show(name: str, value: Any) -> str:
     if name == "mdp":
         lines = [f"mdp, with gamma = {value['gamma']}:"]
         for state, action in np.ndindex(np.shape(value["transitions"])[:2]):
-            outcomes = zip(*(value[key][state][action] for key in ("transitions", "rewards", "terminated")), strict=True)
+            outcomes = zip(
+                *(value[key][state][action] for key in ("transitions", "rewards", "terminated")), strict=True
+            )
             described = [
                 f"to {landing} (p {chance:g}, reward {reward:g}{', terminated' * ends})"
                 for landing, (chance, reward, ends) in enumerate(outcomes)

@@ -24,7 +24,9 @@ def judge(case: Case, observation: Observation) -> Fault | None:
 
 def _broken_rules(case: Case, trace: list[Event]) -> Broken:
     length = len(case.inputs["rewards"])
-    resets, steps, updates = ([i for i, e in enumerate(trace) if e.name == name] for name in ("reset", "step", "update"))
+    resets, steps, updates = (
+        [i for i, e in enumerate(trace) if e.name == name] for name in ("reset", "step", "update")
+    )
     if len(resets) != 1 or (steps and resets[0] > steps[0]):
         yield "resets", f"An episode needs one reset(), before its first step. Yours made {len(resets)}."
     if trace[resets[0]].details:
@@ -75,7 +77,9 @@ def _transition_rules(case: Case, t: int, action: float, update: Event) -> Broke
         yield "not a transition", "update() needs a Transition whose state is a number."
     terminated = t == len(rewards) - 1 and case.inputs["terminated"]
     wanted = {"state": states[t], "action": action, "reward": rewards[t], "next_state": states[t + 1]}
-    wrong = [name for name, value in (wanted | {"terminated": terminated}).items() if not abs(update[name] - value) < 1e-4]
+    wrong = [
+        name for name, value in (wanted | {"terminated": terminated}).items() if not abs(update[name] - value) < 1e-4
+    ]
     if wrong:
         name, value = wrong[0], wanted.get(wrong[0], terminated)
         rule = f"terminated should be {terminated}" if wrong == ["terminated"] else f"wrong {' and '.join(wrong)}"

@@ -85,7 +85,11 @@ def judge(question: Question, suite: Suite, observations: Sequence[Observation],
     verdict = Verdict({group: not any(f for case, f, _ in results if case.group == group) for group in suite.groups})
     for seen in observations:
         if seen.failure and seen.failure.kind in ("import", "stopped"):
-            told = "Your code crashed or ran out of time." if secret else _with_prints(describe_failure(seen.failure), seen)
+            told = (
+                "Your code crashed or ran out of time."
+                if secret
+                else _with_prints(describe_failure(seen.failure), seen)
+            )
             return Verdict(dict.fromkeys(suite.groups, False), told, called=[] if secret else seen.called)
 
     parts = []
@@ -96,7 +100,9 @@ def judge(question: Question, suite: Suite, observations: Sequence[Observation],
             continue
         mistake = diagnose([(case, fault) for case, fault, _ in own])
         # Lecture examples come first, since the student knows them; otherwise the smallest input.
-        case, fault, seen = min(failed, key=lambda item: 0 if item[0].rules.get("lecture") else len(str(item[0].inputs)))
+        case, fault, seen = min(
+            failed, key=lambda item: 0 if item[0].rules.get("lecture") else len(str(item[0].inputs))
+        )
         if secret:
             text = f"{function} {'raises an exception' if seen.failure else 'is wrong'} on one of them."
         elif seen.failure and seen.failure.kind == "todo" and seen.failure.name in QUESTIONS:
@@ -127,7 +133,9 @@ def blame_earlier(verdict: Verdict, earlier: dict[str, Verdict]) -> None:
         for hint in verdict.mistakes.values():
             verdict.message = verdict.message.replace(f"\nLikely cause: {hint}", "")
         verdict.mistakes = {}
-        verdict.message = f"Fix {broken[0]} first: this answer uses it, and it fails its own checks.\n\n{verdict.message}"
+        verdict.message = (
+            f"Fix {broken[0]} first: this answer uses it, and it fails its own checks.\n\n{verdict.message}"
+        )
 
 
 def report(verdict: Verdict) -> str:

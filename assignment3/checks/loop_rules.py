@@ -60,7 +60,9 @@ def _playing(inputs: dict[str, Any], trace: list[Event]) -> Broken:
         if not choice["whole"]:
             yield "not Q-values", "run.explore needs the (N, A) Q-values of all the games."
         if choice["round"] != index:
-            rule = "stale between calls" if index in ends and choice["round"] == 0 and index > 1 else "stale observations"
+            rule = (
+                "stale between calls" if index in ends and choice["round"] == 0 and index > 1 else "stale observations"
+            )
             yield rule, f"Round {index + 1} acted on observations that were not the newest."
         if choice["online"] != 1:
             yield "acted with target", f"Round {index + 1} acted on the target network's Q-values."
@@ -149,7 +151,10 @@ def _syncing(inputs: dict[str, Any], trace: list[Event]) -> Broken:
                 rule = "sync off by one"
             elif all(copy % every for copy in copies) and len(copies) > len(learns) / 2:
                 rule = "sync inverted"
-            yield rule, (
-                f"With sync_every={every}, update {done + 1} should see a target copied after update "
-                f"{done - done % every}. Yours was copied after update {learn['target']:g}."
+            yield (
+                rule,
+                (
+                    f"With sync_every={every}, update {done + 1} should see a target copied after update "
+                    f"{done - done % every}. Yours was copied after update {learn['target']:g}."
+                ),
             )

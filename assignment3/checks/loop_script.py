@@ -53,7 +53,9 @@ class _Script:
         self.choices += 1
         actions = np.full(self.num_envs, 100 + self.choices)
         whole = getattr(q, "shape", None) == (self.num_envs, 2)
-        note(self.observation, "explore", whole=whole, round=_mark(q), online=_mark(q, 1), step=step, actions=actions[0])
+        note(
+            self.observation, "explore", whole=whole, round=_mark(q), online=_mark(q, 1), step=step, actions=actions[0]
+        )
         return actions
 
     def send(self, actions: np.ndarray) -> None:

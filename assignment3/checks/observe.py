@@ -99,7 +99,11 @@ def import_code(module: str, seconds: float, echo: bool = False) -> ModuleType |
 
 
 def observe(
-    question: Question, code: ModuleType, calls: Sequence[Call], seconds: float = SECONDS_PER_QUESTION, echo: bool = False
+    question: Question,
+    code: ModuleType,
+    calls: Sequence[Call],
+    seconds: float = SECONDS_PER_QUESTION,
+    echo: bool = False,
 ) -> list[Observation]:
     """Return one observation per call. Once a limit is reached, every one of them says so."""
     observations = []

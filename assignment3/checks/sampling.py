@@ -46,7 +46,9 @@ def judge(case: Case, observation: Observation) -> Fault | None:
         results.append(value.array())
     draws = np.reshape(results, (-1, copies, rows))  # by call, copy and row
     if not np.isin(draws, range(actions)).all():
-        return Fault(f"Actions run from 0 to {actions - 1}, but yours from {draws.min():g} to {draws.max():g}.", "range")
+        return Fault(
+            f"Actions run from 0 to {actions - 1}, but yours from {draws.min():g} to {draws.max():g}.", "range"
+        )
     return _frequency_fault(draws, chances) or changed_input(observation)
 
 
@@ -60,7 +62,9 @@ def _frequency_fault(draws: np.ndarray, chances: np.ndarray) -> Fault | None:
             f"  asked for {chance.tolist()}, drew {np.round(count / trials, 2).tolist()}"
             for chance, count in zip(chances, counts, strict=True)
         ]
-        return Fault("\n".join([f"How often each action came, in {trials} draws for each kind of row:", *lines]), symptom)
+        return Fault(
+            "\n".join([f"How often each action came, in {trials} draws for each kind of row:", *lines]), symptom
+        )
 
     if chances.max(axis=1).min() < 1:  # only where chance plays a part; those cases make hundreds of draws
         if (draws == chances.argmax(axis=1)).all():

@@ -14,24 +14,29 @@ from autograder.authoring.settings import CourseSettings
 Files = dict[str, bytes]
 
 PROVIDED = (
-    *(f"assignment3/{name}.py" for name in ("__init__", "__main__", "course", "errors", "files", "loader", "submit", "update")),
+    *(
+        f"assignment3/{name}.py"
+        for name in ("__init__", "__main__", "course", "errors", "files", "loader", "submit", "update")
+    ),
     *(f"assignment3/{folder}/*.py" for folder in ("atari", "checks", "tabular", "tabular/demos")),
     "assignment3/atari/reference/*.csv",
 )
 GRADER = (
-    *(
-        f"autograder/{name}.py"
-        for name in "__init__ code_marks deadline entries game_marks grading marks markup results rubric upload".split()
-    ),
+    *(f"autograder/{name}.py" for name in ("__init__", "rubric", "deadline", "entries", "upload", "grading")),
+    *(f"autograder/{name}.py" for name in ("marks", "code_marks", "game_marks", "markup", "results")),
     "autograder/sandbox/*.py",
     "autograder/gradescope/*.py",
 )
 
 
 def _read(root: Path, patterns: Iterable[str]) -> Files:
-    files = {path.relative_to(root).as_posix(): path.read_bytes() for pattern in patterns for path in root.glob(pattern)}
+    files = {
+        path.relative_to(root).as_posix(): path.read_bytes() for pattern in patterns for path in root.glob(pattern)
+    }
     # A checkout made on Windows may have other line endings, which bash does not accept.
-    return {name: content if name.endswith(".png") else content.replace(b"\r\n", b"\n") for name, content in files.items()}
+    return {
+        name: content if name.endswith(".png") else content.replace(b"\r\n", b"\n") for name, content in files.items()
+    }
 
 
 def bundle_files(settings: CourseSettings) -> tuple[Files, Files]:

@@ -1,10 +1,8 @@
 """The files that are made from the solution and course.toml: stubs, public cases, course.json and the handout."""
 
-from dataclasses import fields
-
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from assignment3.atari.settings import PRESETS, Settings
+from assignment3.atari.settings import PRESETS
 from assignment3.checks.watchdog import SECONDS_PER_QUESTION
 from assignment3.course import QUESTIONS, Course
 from assignment3.tabular.demos import DEMOS
@@ -39,7 +37,9 @@ def _handout(settings: CourseSettings) -> str:
         question = QUESTIONS[number]
         worth = "given to you"
         if number in course.points:
-            worth = f"{course.points[number]:g} {'extra ' * question.extra_credit}point{'s' * (course.points[number] != 1)}"
+            worth = (
+                f"{course.points[number]:g} {'extra ' * question.extra_credit}point{'s' * (course.points[number] != 1)}"
+            )
         return f"### {number} {question.title} ({worth})"
 
     # Jinja's usual braces would clash with LaTeX's.
@@ -58,7 +58,6 @@ def _handout(settings: CourseSettings) -> str:
         demo=lambda name: all(map(course.includes, DEMOS[name][1])),
         heading=heading,
         visible=settings.gradescope.visible_before_due,
-        settings=fields(Settings),
         presets=PRESETS,
         step_cap=STEP_CAP,
         seconds=SECONDS_PER_QUESTION,

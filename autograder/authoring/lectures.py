@@ -68,7 +68,9 @@ def _q_iteration() -> Iterator[Case]:
             if name not in ("optimal_actions", "greedy_q_learning_from_zeros"):
                 sweeps = _sweeps(example, name)
                 label = f"{sweeps} sweep{'s' * (sweeps > 1)}, {'in place' if in_place else 'synchronous'}"
-                yield _case("q_iteration", example, label, {"mdp": example, "sweeps": sweeps, "in_place": in_place}, table)
+                yield _case(
+                    "q_iteration", example, label, {"mdp": example, "sweeps": sweeps, "in_place": in_place}, table
+                )
 
 
 def _experience(example: str, pairs: list[tuple[int, int]]) -> list[dict[str, Any]]:
@@ -76,7 +78,9 @@ def _experience(example: str, pairs: list[tuple[int, int]]) -> list[dict[str, An
     for state, action in pairs:
         entry = state, action, int(mdp.transitions[state, action].argmax())
         reward, ends = float(mdp.rewards[entry]), bool(mdp.terminated[entry])
-        transitions.append({"state": state, "action": action, "reward": reward, "next_state": entry[2], "terminated": ends})
+        transitions.append(
+            {"state": state, "action": action, "reward": reward, "next_state": entry[2], "terminated": ends}
+        )
     return transitions
 
 

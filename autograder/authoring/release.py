@@ -43,7 +43,9 @@ def _require_untouched(folder: Path) -> None:
         name = path.relative_to(folder).as_posix()
         spare = name == MANIFEST or {"__pycache__", ".pytest_cache", ".DS_Store"} & set(name.split("/"))
         if path.is_file() and not spare and released.get(name) != file_hash(path.read_bytes()):
-            raise UserError(f"{path} is not from a release, and would be lost. Move {folder} away, or choose another --out.")
+            raise UserError(
+                f"{path} is not from a release, and would be lost. Move {folder} away, or choose another --out."
+            )
 
 
 def release(settings: CourseSettings, out: Path) -> Rubric:

@@ -23,7 +23,9 @@ def course_json(course: Course) -> bytes:
 def grading_code() -> list[Path]:
     """Return every file besides the rubric that can change a mark."""
     paths = list((PACKAGES / "assignment3").rglob("*.py"))
-    paths += [path for folder in ("", "sandbox", "gradescope") for path in (PACKAGES / "autograder" / folder).glob("*.py")]
+    paths += [
+        path for folder in ("", "sandbox", "gradescope") for path in (PACKAGES / "autograder" / folder).glob("*.py")
+    ]
     return [*sorted(paths), ROOT / "requirements.txt"]
 
 
@@ -39,7 +41,8 @@ def rubric_files(settings: CourseSettings) -> dict[str, bytes]:
     grading = {
         "visible_before_due": settings.gradescope.visible_before_due,
         "game_seeds": {
-            game: derived_rng(seed, game).integers(10**6, 10**9, rule.games).tolist() for game, rule in course.games.items()
+            game: derived_rng(seed, game).integers(10**6, 10**9, rule.games).tolist()
+            for game, rule in course.games.items()
         },
     }
     everything = [*files.values(), json.dumps(grading).encode(), *(path.read_bytes() for path in grading_code())]

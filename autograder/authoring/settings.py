@@ -50,7 +50,7 @@ class _Game(_Table):
 
 class _Gradescope(_Table):
     visible_before_due: Visibility = "everything"
-    submissions_per_day: int = Field(0, strict=True, ge=0)
+    submissions_per_day: int = Field(default=0, strict=True, ge=0)
 
 
 class CourseSettings(_Table):
@@ -70,7 +70,7 @@ class CourseSettings(_Table):
         if not isinstance(points, dict):
             return points
         # TOML reads `1.1 = 5`, without quotes, as a table in a table.
-        flat = {}
+        flat: dict[str, Any] = {}
         for key, value in points.items():
             flat |= {f"{key}.{sub}": item for sub, item in value.items()} if isinstance(value, dict) else {key: value}
         return flat

@@ -37,9 +37,8 @@ def observe_source(question: Question, source: str, cases: list[Case]) -> list[O
     return observe(question, module, [(case.function, case.inputs) for case in cases])
 
 
-def make_suite(question: Question, seed: str) -> Suite:
+def make_cases(question: Question, seed: str) -> list[Case]:
     """Return the public cases for PUBLIC_SEED, or else a course's hidden ones."""
-    public = seed == PUBLIC_SEED
     generated = list(GENERATORS[question.number](derived_rng(seed, question.number)))
     reference = solution_source(question.module)
     for case, seen in zip(generated, observe_source(question, reference, generated), strict=True):
@@ -47,11 +46,16 @@ def make_suite(question: Question, seed: str) -> Suite:
             case.expected = {name: _rounded(value.array().tolist()) for name, value in seen.values.items()}
 
     # The lectures' tables are fixed data: the reference is checked against them, not the other way round.
-    suite = Suite([*(lecture_cases(question.number) if public else []), *generated], {})
+    suite = Suite([*(lecture_cases(question.number) if seed == PUBLIC_SEED else []), *generated], {})
     verdict = judge(question, suite, observe_source(question, reference, suite.cases))
     if not verdict.passed:
         raise AuthoringError(f"The reference fails question {question.number}:\n{verdict.message}")
+    return suite.cases
 
+
+def make_suite(question: Question, seed: str) -> Suite:
+    """Return those cases, each with the symptoms of the known mistakes that fail it."""
+    suite = Suite(make_cases(question, seed), {})
     for mistake in all_mistakes():
         if mistake.question == question:
             cases = [case for case in suite.cases if case.function == mistake.function]
@@ -59,7 +63,7 @@ def make_suite(question: Question, seed: str) -> Suite:
                 if fault := find_fault(case, seen):
                     case.mistakes[mistake.key] = _rounded(fault.symptom)
                     suite.hints[mistake.key] = mistake.hint
-            if public and mistake.key not in suite.hints:
+            if seed == PUBLIC_SEED and mistake.key not in suite.hints:
                 raise AuthoringError(f"No public case tells {mistake.key} from the reference.")
     return suite
 

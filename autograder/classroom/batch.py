@@ -19,7 +19,9 @@ from autograder.sandbox.client import Sandbox
 from autograder.upload import Upload, read_upload
 
 
-def grade_all(submissions: Sequence[Submission], rubric: Rubric, records: Records, sandboxes: Sequence[Sandbox]) -> list[Sketch]:
+def grade_all(
+    submissions: Sequence[Submission], rubric: Rubric, records: Records, sandboxes: Sequence[Sandbox]
+) -> list[Sketch]:
     """Bring every submission's record up to date. Return the sketches of the checkpoints that play."""
     deadline = Deadline()
     idle: SimpleQueue[Sandbox] = SimpleQueue()
@@ -48,7 +50,9 @@ def grade_all(submissions: Sequence[Submission], rubric: Rubric, records: Record
             sandbox.close()
 
 
-def _grade_one(submission: Submission, rubric: Rubric, records: Records, sandbox: Sandbox, deadline: Deadline) -> list[Sketch]:
+def _grade_one(
+    submission: Submission, rubric: Rubric, records: Records, sandbox: Sandbox, deadline: Deadline
+) -> list[Sketch]:
     record, upload, marks = records.read(submission.key), Upload(), None
     try:
         upload = read_upload(submission.path)
@@ -56,7 +60,11 @@ def _grade_one(submission: Submission, rubric: Rubric, records: Records, sandbox
         logging.getLogger(__name__).error("Could not read %s: %s", ascii(submission.path.name), error)
         marks = unmarked(rubric, printable(f"The upload could not be read: {error}"))
 
-    if not (record and record.latest.finished and (record.latest.grader, record.latest.upload) == (rubric.version, upload.fingerprint)):
+    if not (
+        record
+        and record.latest.finished
+        and (record.latest.grader, record.latest.upload) == (rubric.version, upload.fingerprint)
+    ):
         marks = marks or grade(upload, rubric, sandbox, deadline, records.play_once, keep_sandbox=True)
         deadline.check()  # an interrupted grading is not kept
         latest = Grading(grader=rubric.version, upload=upload.fingerprint, points=rubric.course.points, marks=marks)

@@ -59,14 +59,19 @@ def read_export(export: Path, unpack_to: Path, out: Path) -> list[Submission]:
     names = sorted({path.name for path in _uploads_in(root, out)} | known.keys())
     if not names:
         raise UserError(f"{export} holds no uploads. Each must be a folder or a zip.")
-    return [Submission(root / name, *known.get(name, ((Student(printable(name.removesuffix(".zip"))),), ""))) for name in names]
+    return [
+        Submission(root / name, *known.get(name, ((Student(printable(name.removesuffix(".zip"))),), "")))
+        for name in names
+    ]
 
 
 def _uploads_in(folder: Path, out: Path) -> list[Path]:
     return [
         path
         for path in folder.iterdir()
-        if not is_clutter(path.name) and path.resolve() != out.resolve() and (path.is_dir() or path.suffix.lower() == ".zip")
+        if not is_clutter(path.name)
+        and path.resolve() != out.resolve()
+        and (path.is_dir() or path.suffix.lower() == ".zip")
     ]
 
 
@@ -95,7 +100,9 @@ def _read_metadata(path: Path) -> dict[str, tuple[tuple[Student, ...], str]]:
         if Path(name).name != name or is_clutter(name):
             raise UserError(f"{path}: {name!r} is not the name of a submission's folder.")
         try:
-            students = tuple(Student(*(_text(one, key) for key in (":name", ":sid", ":email"))) for one in entry[":submitters"])
+            students = tuple(
+                Student(*(_text(one, key) for key in (":name", ":sid", ":email"))) for one in entry[":submitters"]
+            )
             known[name] = (students or (Student(name),), _text(entry, ":created_at"))
         except (KeyError, TypeError, AttributeError):
             raise UserError(f"{path}: {name} has no list of :submitters.") from None

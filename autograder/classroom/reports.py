@@ -61,11 +61,15 @@ def _histogram(totals: list[float], out_of: float) -> str:
     return image(axes, "The spread of marks")
 
 
-def write_reports(out: Path, submissions: Sequence[Submission], rubric: Rubric, records: Records, sketches: list[Sketch]) -> dict[str, int]:
+def write_reports(
+    out: Path, submissions: Sequence[Submission], rubric: Rubric, records: Records, sketches: list[Sketch]
+) -> dict[str, int]:
     """Write everything, one record in memory at a time. Return how many of each kind of thing there were."""
     course = rubric.course
     games = [f"{question.title} score" for question in course.questions if question.game]
-    rows: list[list[Any]] = [["Name", "ID", "Email", "Submitted", "Upload", "Status", "Total", *(f"Q{n}" for n in course.points), *games]]
+    rows: list[list[Any]] = [
+        ["Name", "ID", "Email", "Submitted", "Upload", "Status", "Total", *(f"Q{n}" for n in course.points), *games]
+    ]
     changes: list[list[Any]] = []
     uploads: list[tuple[Submission, float | None]] = []
     points: dict[str, list[float]] = defaultdict(list)
@@ -85,18 +89,32 @@ def write_reports(out: Path, submissions: Sequence[Submission], rubric: Rubric, 
         _write_page(out / "reports" / f"{submission.key}.html", "student.html", **page)
 
     names = {submission.key: submission.names for submission in submissions} | {REFERENCE: REFERENCE}
-    copies = [[a.game, names[a.owner], a.owner, names[b.owner], b.owner, round(r, 3)] for a, b, r in similar_pairs(sketches)]
+    copies = [
+        [a.game, names[a.owner], a.owner, names[b.owner], b.owner, round(r, 3)] for a, b, r in similar_pairs(sketches)
+    ]
     _write_csv(out / "marks.csv", rows)
     _write_csv(out / "changes.csv", [["Name", "Upload", "Question", "Before", "After", "Why"], *changes])
-    _write_csv(out / "similar-checkpoints.csv", [["Game", "Name", "Upload", "Other name", "Other upload", "Correlation"], *copies])
+    _write_csv(
+        out / "similar-checkpoints.csv",
+        [["Game", "Name", "Upload", "Other name", "Other upload", "Correlation"], *copies],
+    )
 
     totals = [mark for _, mark in uploads if mark is not None]
     questions = [
-        (number, mean(marks), marks.count(course.points[number]) / len(marks), hints[number].most_common(MISTAKES_SHOWN))
+        (
+            number,
+            mean(marks),
+            marks.count(course.points[number]) / len(marks),
+            hints[number].most_common(MISTAKES_SHOWN),
+        )
         for number, marks in points.items()
         if marks
     ]
-    spread = {"histogram": _histogram(totals, course.total), "mean": mean(totals or [0]), "median": median(totals or [0])}
+    spread = {
+        "histogram": _histogram(totals, course.total),
+        "mean": mean(totals or [0]),
+        "median": median(totals or [0]),
+    }
     lists = {"uploads": uploads, "questions": questions, "changes": changes, "copies": copies}
     _write_page(out / "index.html", "class.html", rubric=rubric, **spread, **lists)
     counts = {"graded": len(totals), "need staff": len(uploads) - len(totals)}

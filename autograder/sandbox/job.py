@@ -32,7 +32,9 @@ def observe_upload(job: dict[str, Any]) -> list[dict[str, Any]]:
 
 def inspect_walls(job: dict[str, Any]) -> list[str]:
     """Return what is wrong with the sandbox, as seen from inside it."""
-    problems = [f"{path} can be read" for path in job["private"] if os.access(path, os.R_OK) or os.access(path, os.X_OK)]
+    problems = [
+        f"{path} can be read" for path in job["private"] if os.access(path, os.R_OK) or os.access(path, os.X_OK)
+    ]
     problems += [f"{path} can be written" for path in job["read_only"] if os.access(path, os.W_OK)]
     try:
         # Honest code imports things late, which fails if Python lives where this user cannot read.

@@ -41,7 +41,9 @@ def choose_mode(trusted: bool) -> Mode:
 def bubblewrap(runtime: Path, scratch: Path, private: Sequence[Path]) -> list[str]:
     """Return a command prefix that shows a process Python and `runtime`, and lets it write to `scratch` alone."""
     command = ["bwrap", *_ISOLATE]
-    system = [Path(name) for name in ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives")]
+    system = [
+        Path(name) for name in ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives")
+    ]
     libraries = [Path(entry) for entry in sys.path if Path(entry).name in ("site-packages", "dist-packages")]
     wanted = [*system, Path(sys.prefix), Path(sys.base_prefix), *libraries, *_links_to(Path(sys.executable))]
     visible: list[Path] = []
@@ -59,7 +61,11 @@ def bubblewrap(runtime: Path, scratch: Path, private: Sequence[Path]) -> list[st
         for root in visible:
             if secret.is_relative_to(root.resolve()):
                 inside = str(root / secret.relative_to(root.resolve()))
-                command += ["--tmpfs", inside, "--remount-ro", inside] if secret.is_dir() else ["--ro-bind", os.devnull, inside]
+                command += (
+                    ["--tmpfs", inside, "--remount-ro", inside]
+                    if secret.is_dir()
+                    else ["--ro-bind", os.devnull, inside]
+                )
     command += ["--ro-bind", str(runtime), str(runtime), "--bind", str(scratch), str(scratch)]
     command += ["--dev", "/dev", "--proc", "/proc", "--chdir", "/"]
     return command + [word for path in ("/dev", "/proc", "/") for word in ("--remount-ro", path)]
@@ -67,4 +73,8 @@ def bubblewrap(runtime: Path, scratch: Path, private: Sequence[Path]) -> list[st
 
 def _links_to(program: Path) -> list[Path]:
     """Return each link on the way to a program, such as a virtual environment's python."""
-    return [program, *_links_to(Path(os.path.normpath(program.parent / program.readlink())))] if program.is_symlink() else [program]
+    return (
+        [program, *_links_to(Path(os.path.normpath(program.parent / program.readlink())))]
+        if program.is_symlink()
+        else [program]
+    )

@@ -29,7 +29,7 @@ def fitted(code: Code) -> Drawn:
     curve.set(title="Q(s, right)", xlabel="round")
     curve.legend(loc="lower right", fontsize=8)
     return figure, (
-        "Each round plays an episode, adds it to the data, and fits. Old episodes stay useful: the method is off-policy.\n"
+        "Each round plays an episode, adds it to the data, and fits. Old episodes stay useful: it is off-policy.\n"
         "With one feature for each state and action, it reaches the corridor's Q* without ever seeing the model."
     )
 
@@ -44,7 +44,7 @@ def divergence(code: Code) -> Drawn:
         ("one shared weight, gamma 0.8", shared, 0.8),
         ("a weight for each state, gamma 0.9", one_hot, 0.9),
     ):
-        history = [np.zeros(features.shape[2])]
+        history: list[np.ndarray] = [np.zeros(features.shape[2])]
         for _ in range(50):
             history.append(np.asarray(code.fitted_q_step(history[-1], features, data, gamma), float))
         estimates = np.array(history[1:]) @ features[0, 0]
@@ -53,5 +53,7 @@ def divergence(code: Code) -> Drawn:
     axes.set(title="Fitted Q-learning on two states", xlabel="fitted step", ylabel="estimate for state 0 (truly 1)")
     axes.legend()
     lines.append("Every step is a perfect least-squares fit, and still the estimate runs away: raising state 0's value")
-    lines.append("raises its own target by more. Making each step's Bellman error small does not make the answer right.")
+    lines.append(
+        "raises its own target by more. Making each step's Bellman error small does not make the answer right."
+    )
     return figure, "\n".join(lines)

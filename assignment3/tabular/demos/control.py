@@ -71,7 +71,9 @@ def learn_cliff(code: Code, sarsa: bool, episodes: int = 800) -> tuple[list[floa
 
     def play(alpha: float) -> float:
         if sarsa:
-            return float(code.sarsa_episode(env, act, lambda t, next_action: code.sarsa_update(q, t, next_action, alpha, 1.0)))
+            return float(
+                code.sarsa_episode(env, act, lambda t, next_action: code.sarsa_update(q, t, next_action, alpha, 1.0))
+            )
         return float(code.q_learning_episode(env, act, lambda t: code.q_learning_update(q, t, alpha, 1.0)))
 
     # A falling step size lets SARSA's noisy values settle.
@@ -94,9 +96,13 @@ def cliff(code: Code) -> Drawn:
         rows, columns = np.divmod(path, CLIFF_SHAPE[1])
         world.plot(columns + offset, rows + offset, linewidth=2.5)
         curves.plot(range(50, len(returns) + 1), np.convolve(returns, np.ones(50) / 50, "valid"), label=name)
-        lines.append(f"{name}: its greedy path has {len(path) - 1} steps; exploring, it averages {np.mean(returns[-300:]):.0f}.")
+        lines.append(
+            f"{name}: its greedy path has {len(path) - 1} steps; exploring, it averages {np.mean(returns[-300:]):.0f}."
+        )
     world.set(title="The greedy paths", xticks=[], yticks=[])
     curves.set(title="Return while exploring (mean of 50)", xlabel="episode", ylim=(-100, 0))
     curves.legend(loc="lower right")
-    lines.append("Q-learning finds the best path, along the edge, and falls off while it explores. SARSA allows for its own slips.")
+    lines.append(
+        "Q-learning walks the edge, and falls off while it explores. SARSA allows for its own slips."
+    )
     return figure, "\n".join(lines)

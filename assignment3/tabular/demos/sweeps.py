@@ -45,7 +45,9 @@ def corridor(code: Code) -> Drawn:
     figure, axes = panels(4)
     for panel, (sweeps, in_place) in zip(axes, ((1, False), (1, True), (2, True), (10, True)), strict=True):
         title = f"Sweep {sweeps}, {'in place' if in_place else 'synchronous'}"
-        draw_table(panel, code.q_iteration(examples.corridor(), sweeps, in_place), title, 1, examples.ACTION_NAMES["corridor"])
+        draw_table(
+            panel, code.q_iteration(examples.corridor(), sweeps, in_place), title, 1, examples.ACTION_NAMES["corridor"]
+        )
     return figure, (
         "Compare Q(3, left) in the first two tables: in place, it already sees the new Q(2, right).\n"
         "In the last table, the value of going right halves with each cell of distance from the goal."
@@ -55,7 +57,9 @@ def corridor(code: Code) -> Drawn:
 def chain(code: Code) -> Drawn:
     figure, axes = panels(3, height=4)
     for panel, sweeps in zip(axes, (1, 2, 10), strict=True):
-        draw_table(panel, code.q_iteration(examples.chain(), sweeps), f"Sweep {sweeps}", 1, examples.ACTION_NAMES["chain"])
+        draw_table(
+            panel, code.q_iteration(examples.chain(), sweeps), f"Sweep {sweeps}", 1, examples.ACTION_NAMES["chain"]
+        )
     return figure, (
         "The reward spreads one state per sweep; the penalties do not spread, because the max avoids them.\n"
         "With gamma = 1, states 2 and 3 end in ties, so a greedy agent may walk between them for ever."

@@ -50,7 +50,12 @@ def improvement(rng: Generator) -> Iterator[Case]:
         yield Case("greedy_policy", group, label, {"q": q}, rules={"best": maximisers(q), "floor": 0})
 
     # A policy shows only which action won, so it takes many states for a wrong Q to change one.
-    for states, chance, endings in ((2, False, False), (4, False, True), *[(5, False, True)] * 3, *[(4, True, True)] * 3):
+    for states, chance, endings in (
+        (2, False, False),
+        (4, False, True),
+        *[(5, False, True)] * 3,
+        *[(4, True, True)] * 3,
+    ):
         model, v = mdp(rng, states, 3, chance=chance, endings=endings), table(rng, states, low=-15, high=15)
         landings = np.array(model["rewards"]) + model["gamma"] * np.array(v) * ~np.array(model["terminated"])
         rules = {"best": maximisers(np.einsum("sat,sat->sa", model["transitions"], landings)), "floor": 0}
@@ -73,4 +78,6 @@ def q_iteration(rng: Generator) -> Iterator[Case]:
     ):
         label = f"{sweeps} sweep(s) on {len(model['rewards'])} states, {'in place' if in_place else 'synchronous'}"
         yield Case("q_iteration", group, label, {"mdp": model, "sweeps": sweeps, "in_place": in_place})
-    yield Case("q_iteration", "synchronous sweeps", "in_place left to its default", {"mdp": mdp(rng, 2, 3), "sweeps": 2})
+    yield Case(
+        "q_iteration", "synchronous sweeps", "in_place left to its default", {"mdp": mdp(rng, 2, 3), "sweeps": 2}
+    )

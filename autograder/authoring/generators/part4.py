@@ -21,9 +21,11 @@ def _features(rng: Generator, size: int, pairs: list[tuple[int, int]]) -> np.nda
 
 
 def fitted_step(rng: Generator) -> Iterator[Case]:
-    def case(group: str, label: str, features: np.ndarray, pairs: list[tuple[int, int]], endings: int, high: float = 3) -> Case:
+    def case(
+        group: str, label: str, features: np.ndarray, pairs: list[tuple[int, int]], endings: int, high: float = 3
+    ) -> Case:
         data = [
-            transition(rng, state, action, (state + rng.integers(1, STATES)) % STATES, index < endings)
+            transition(rng, state, action, (state + int(rng.integers(1, STATES))) % STATES, index < endings)
             for index, (state, action) in enumerate(pairs)
         ]
         weights = table(rng, features.shape[2], low=-3, high=high)

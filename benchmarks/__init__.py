@@ -1,0 +1,1 @@
+"""Measurements. docs/measurements.md has the figures and the commands."""

@@ -1,0 +1,45 @@
+"""A stand-in for Gradescope's container: its folders, and root's powers, in a private mount namespace."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+
+class Platform:
+    """`folder` appears as /autograder. The rest of `system` is read-only, so nothing here changes this machine."""
+
+    def __init__(self, folder, bundle, system=Path("/")):
+        self.folder, self.system = folder, system
+        shutil.unpack_archive(bundle, folder / "source")
+        shutil.copy(folder / "source/run_autograder", folder)
+        for path in (folder, folder / "run_autograder"):
+            path.chmod(0o755)
+
+    def run(self, *command, **environment):
+        mounts = ["--bind", self.folder, "/autograder", "--dev", "/dev", "--proc", "/proc"]
+        for name in ("usr", "bin", "sbin", "lib", "lib64", "etc", "opt"):
+            mounts += ["--ro-bind-try", self.system / name, f"/{name}"]
+        mounts += ["--ro-bind-try", "/run/systemd/resolve", "/run/systemd/resolve"]
+        for name in ("/tmp", "/var/tmp", "/dev/shm", "/root"):
+            mounts += ["--perms", "1777" if name != "/root" else "0700", "--tmpfs", name]
+        environment = (
+            os.environ | {"HOME": "/root", "TMPDIR": "/tmp", "PATH": "/usr/sbin:/usr/bin:/sbin:/bin"} | environment
+        )
+        command = ["bwrap", "--cap-add", "ALL", "--unshare-pid", *mounts, "--chdir", "/autograder", *command]
+        return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=900)
+
+    def set_up(self):
+        # Where pip is pointed at wheels on disk, torch comes from there and not from its own index.
+        index = {"TORCH_INDEX": "file:///autograder/no-index"} if os.environ.get("PIP_FIND_LINKS") else {}
+        return self.run("bash", "source/setup.sh", **index)
+
+    def grade(self, upload, metadata=None, **environment):
+        for name in ("submission", "results"):
+            shutil.rmtree(self.folder / name, ignore_errors=True)
+        shutil.copytree(upload, self.folder / "submission")
+        (self.folder / "results").mkdir()
+        (self.folder / "submission_metadata.json").write_text(json.dumps(metadata or {}))
+        self.last_run = self.run("./run_autograder", **environment)
+        return json.loads((self.folder / "results/results.json").read_text())

@@ -1,0 +1,83 @@
+"""The committed stubs, cases and handout are what `a3-staff sync` would write, and the lectures' tables are in them."""
+
+import json
+import re
+
+import pytest
+from support import CODE_QUESTIONS, ROOT
+
+from assignment3.checks.cases import load_suite
+from assignment3.course import QUESTIONS
+from assignment3.loader import PACKAGE_FOLDER, PROVIDED
+from autograder.authoring import lectures
+from autograder.authoring.catalogue import AuthoringError, Mistake
+from autograder.authoring.generated import course_files
+from autograder.authoring.settings import read_settings
+from autograder.authoring.suites import PUBLIC_SEED, make_suite
+
+NUMBER = re.compile(r"-?\d+\.\d+(?:e-?\d+)?|-?\d+e-?\d+")
+
+
+def test_stubs_and_handout_are_current():
+    for name, content in course_files(read_settings(ROOT / "course.toml")).items():
+        assert (ROOT / name).read_bytes() == content, f"{name} is stale: run `make sync`"
+
+
+@pytest.mark.parametrize("question", CODE_QUESTIONS, ids=lambda question: question.number)
+def test_public_cases_are_current(question, rubric):
+    # The last digit may differ from one build of BLAS to another.
+    fresh, committed = rubric.public[question.number].to_json(), load_suite(question).to_json()
+    assert NUMBER.sub("", fresh) == NUMBER.sub("", committed), "run `make sync`"
+    numbers = [[float(text) for text in NUMBER.findall(file)] for file in (fresh, committed)]
+    assert numbers[0] == pytest.approx(numbers[1], rel=1e-5, abs=2e-5), "run `make sync`"
+
+
+def test_every_lecture_table_is_a_public_case():
+    def cells(table):
+        return [cell for row in table for cell in (row if isinstance(row, list) else [row])]
+
+    cases = [case for question in CODE_QUESTIONS for case in load_suite(question).cases if case.rules.get("lecture")]
+    checked = [cells(table) for case in cases for table in case.expected.values()]
+    for name in ("corridor", "gridworld", "chain", "move_or_stay"):
+        example = lectures.LECTURES[name]
+        for title, table in [*example.get("printed", {}).items(), *example["exact"].items()]:
+            if title == "optimal_actions":
+                assert [[action in row for action in example["actions"]] for row in table] in [
+                    case.rules.get("best") for case in cases
+                ]
+            else:
+                assert cells(table) in checked, (name, title)
+
+
+def test_a_lecture_table_is_not_taken_from_the_reference(monkeypatch):
+    monkeypatch.setitem(lectures.LECTURES["chain"]["printed"], "sweep_1", [[0, 0]] * 8)
+    with pytest.raises(AuthoringError, match=r"reference fails question 1\.4"):
+        make_suite(QUESTIONS["1.4"], PUBLIC_SEED)
+
+
+@pytest.mark.parametrize("question", CODE_QUESTIONS, ids=lambda question: question.number)
+def test_lectures_are_at_most_a_third_and_the_rest_has_hidden_cases(question, rubric):
+    public, hidden = rubric.public[question.number], rubric.hidden[question.number]
+    assert hidden.groups == [group for group in public.groups if group != lectures.GROUP]
+    assert len(hidden.groups) >= 2 / 3 * len(public.groups)
+    assert json.dumps([case.inputs for case in hidden.cases]) not in json.dumps([case.inputs for case in public.cases])
+
+
+@pytest.mark.parametrize(
+    ("edit", "complaint"), [(("no such text", ""), "0 times"), (("min(step", "min(0 + step"), "No public case tells")]
+)
+def test_a_mistake_must_apply_and_must_show(monkeypatch, edit, complaint):
+    mistake = Mistake("linear_schedule", "made-up", [edit], "A hint.")
+    monkeypatch.setattr("autograder.authoring.suites.all_mistakes", lambda: [mistake])
+    with pytest.raises(AuthoringError, match=complaint):
+        make_suite(QUESTIONS["2.1"], PUBLIC_SEED)
+
+
+def test_the_loader_knows_every_provided_name():
+    names = {path.stem for path in PACKAGE_FOLDER.iterdir() if not path.name.startswith(("__", "."))}
+    assert names - {question.module for question in CODE_QUESTIONS} == PROVIDED
+
+
+def test_students_code_never_imports_the_staffs():
+    for path in [*PACKAGE_FOLDER.rglob("*.py"), *ROOT.glob("tests/test_*.py")]:
+        assert not re.search(r"^\s*(from|import) (solutions|autograder)", path.read_text(), re.M), path

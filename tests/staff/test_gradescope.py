@@ -1,0 +1,73 @@
+"""The real autograder.zip in the platform's layout, with both scripts run as root."""
+
+import json
+import os
+import socket
+
+import pytest
+from misbehaviour import ACCIDENTS, before, tricks
+from platform_layout import Platform
+from support import CODE_QUESTIONS, SOLUTIONS, copy_solution
+
+pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="Gradescope runs its scripts as root")
+
+
+@pytest.fixture(scope="module")
+def platform(released, tmp_path_factory):
+    platform = Platform(tmp_path_factory.mktemp("autograder"), released / "autograder.zip")
+    done = platform.set_up()
+    assert done.returncode == 0, done.stderr
+    return platform
+
+
+def scores(results):
+    return {test["number"]: test["score"] for test in results["tests"]}
+
+
+def test_the_reference_earns_full_marks(platform):
+    results = platform.grade(SOLUTIONS)
+    assert results["score"] == 102, platform.last_run.stderr
+    assert [entry["name"] for entry in results["leaderboard"]] == ["Pong", "Breakout"]
+
+
+@pytest.mark.parametrize("kind", ["accidents", "tricks"])
+def test_the_unprivileged_user_is_contained(platform, tmp_path, rubric, kind):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        hidden, results = "/autograder/source/rubric/hidden/2_1.json", "/autograder/results/results.json"
+        bodies = list(tricks(hidden, results, listener.getsockname()[1]).values())
+        bodies += ["open('/autograder/submission_metadata.json')", "open('/autograder/run_autograder', 'a')"]
+        bodies += ["os.environ['SUBMISSION_URL']"]
+        if kind == "accidents":
+            bodies = [body for body, words in list(ACCIDENTS.values())[3:] if words != "wrong shape"][:15]
+        # One in each question, except those that others build on.
+        victims = [question for question in CODE_QUESTIONS if question.number not in ("1.1", "5.1", "5.2", "5.3")]
+        additions = dict.fromkeys((question.module for question in victims), "")
+        for question, body in zip(victims, bodies, strict=True):
+            additions[question.module] += "".join(before(function, body) for function in question.functions)
+        results = platform.grade(copy_solution(tmp_path, **additions), SUBMISSION_URL="secret")
+    assert not results["extra_data"]["needs_staff"], platform.last_run.stderr
+    earned = {number: score for number, score in scores(results).items() if score}
+    assert earned == {number: rubric.course.points[number] for number in ("1.1", "5.1", "5.2", "5.3")}
+
+
+def test_the_grader_stops_itself_before_the_platform_would(platform):
+    results = platform.grade(SOLUTIONS, TIMEOUT_SECONDS="31")
+    assert results["extra_data"]["needs_staff"] and "ran out of time" in json.dumps(results)
+
+
+def test_a_grader_that_cannot_start_says_so(platform, tmp_path):
+    results = platform.grade(tmp_path, PYTHONHOME="/nowhere")
+    assert results["extra_data"]["needs_staff"] and "not your mark" in results["output"]
+
+
+def test_the_daily_limit_reads_the_platforms_metadata(platform, tmp_path):
+    path = platform.folder / "source/rubric/course.json"
+    original = path.read_text()
+    previous = {"submission_time": "2030-01-01T08:00:00.123456-08:00", "score": "7.0", "autograder_error": False}
+    previous["results"] = {"score": 7, "tests": [{"number": "1.1", "score": 7}]}
+    path.write_text(json.dumps(json.loads(original) | {"submissions_per_day": 1}))
+    results = platform.grade(
+        tmp_path, {"created_at": "2030-01-01T09:00:00.000000-08:00", "previous_submissions": [previous]}
+    )
+    path.write_text(original)
+    assert results["score"] == 7 and "was not graded" in results["output"]

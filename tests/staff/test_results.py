@@ -1,0 +1,117 @@
+"""results.json: always valid, and never passing the grader's failure off as the student's."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from misbehaviour import before
+from support import ROOT, copy_solution, narrowed, plant, python
+
+from assignment3.checks.judge import report
+from assignment3.checks.local import Checker
+from autograder.deadline import Deadline
+from autograder.gradescope.daily_limit import Metadata, carry_forward, results_if_over_limit
+from autograder.grading import grade, unmarked
+from autograder.marks import Mark
+from autograder.results import build_results
+from autograder.upload import read_upload
+
+
+def finished(rubric):
+    return [
+        Mark(
+            number,
+            points,
+            "hidden detail",
+            "public detail",
+            returns=[3.0, 4.0] * number.startswith("6"),
+            grader_fault="",
+        )
+        for number, points in rubric.course.points.items()
+    ]
+
+
+def test_the_results_follow_gradescopes_format(rubric):
+    results = build_results(finished(rubric), rubric, 1.23)
+    assert [test["number"] for test in results["tests"]] == list(rubric.course.points)
+    assert (results["score"], sum(test["max_score"] for test in results["tests"])) == (102, 100)
+    assert (results["tests"][-1]["score"], results["tests"][-1]["max_score"]) == (2, 0)
+    assert {(test["status"], test["visibility"]) for test in results["tests"]} == {("passed", "visible")}
+    assert results["leaderboard"] == [{"name": name, "value": 3.5, "order": "desc"} for name in ("Pong", "Breakout")]
+    assert "<img" in results["tests"][-2]["output"]
+    assert results["extra_data"] == {"grader_version": rubric.version, "needs_staff": False}
+
+
+@pytest.mark.parametrize("visible", ["public_checks", "nothing"])
+def test_marks_can_wait_for_the_due_date(rubric, visible):
+    results = build_results(finished(rubric), replace(rubric, visible_before_due=visible), 0)
+    assert {test["visibility"] for test in results["tests"]} == {"after_due_date"}
+    assert not results["leaderboard"] and "hidden detail" not in results["output"]
+    assert ("public detail" in results["output"]) == (visible == "public_checks")
+
+
+def test_students_text_stays_text_and_is_trimmed(rubric):
+    mark = Mark("2.1", message="</pre><script>\x00\udc80" + '"' * 500_000, grader_fault="")
+    output = build_results([mark], rubric, 0)["tests"][0]["output"]
+    assert "<script>" not in output and output.count("</pre>") == 1
+    assert len(output.encode()) < 100_000 and "\x00" not in output
+
+
+def test_the_grader_says_what_pytest_says(tmp_path, marks_of, rubric):
+    plant(copy_solution(tmp_path), "q_iteration/row-by-row")
+    at_home = Checker(tmp_path, rubric.course).check("1.4")
+    mark = marks_of(tmp_path, "1.4")["1.4"]
+    assert (mark.message, mark.points) == (report(at_home), at_home.points(8))
+
+
+def test_running_out_of_time_is_flagged(tmp_path, rubric, sandbox):
+    upload = read_upload(copy_solution(tmp_path, exploration=before("linear_schedule", "while True: pass")))
+    sandbox.start(Deadline())
+    marks = grade(upload, narrowed(rubric, "2.1"), sandbox, Deadline(0.5), keep_sandbox=True)
+    results = build_results(marks, rubric, 0)
+    assert results["extra_data"]["needs_staff"] and "not your mark" in results["output"]
+    assert results["tests"][0]["tags"] == ["needs-staff"] and "ran out of time" in results["tests"][0]["output"]
+
+
+def test_a_fault_in_one_stage_leaves_the_other_marked(tmp_path, rubric, sandbox):
+    def broken_player(*_):
+        raise RuntimeError("a secret")
+
+    (copy_solution(tmp_path) / "pong.safetensors").touch()
+    code, game = grade(read_upload(tmp_path), narrowed(rubric, "2.1", "6.1"), sandbox, Deadline(), broken_player, True)
+    assert (code.points, code.grader_fault) == (3, "")
+    assert "RuntimeError" in game.grader_fault and "a secret" not in game.grader_fault
+
+
+def test_a_wrong_path_still_leaves_valid_results(tmp_path):
+    course = ROOT / "examples/tabular-only.toml"
+    done = python("-m", "autograder", "grade", tmp_path / "typo", "--results", tmp_path / "r.json", "--course", course)
+    assert done.returncode == 1 and "typo" in done.stderr and "Traceback" not in done.stderr
+    assert json.loads((tmp_path / "r.json").read_text())["extra_data"]["needs_staff"]
+
+
+def submit_at(hours, rubric, failing=()):
+    """Submit at each hour with a limit of 2, as Gradescope would present it. Return each one's results."""
+    earlier, everything = [], []
+    for hour in hours:
+        now = f"2030-01-{1 + hour // 24:02}T{hour % 24:02}:00:00.000000-08:00"
+        previous = [{"submission_time": time, "score": 0} for time in earlier]
+        previous[-1:] = [entry | {"results": everything[-1]} for entry in previous[-1:]]
+        metadata = Metadata.model_validate_json(json.dumps({"created_at": now, "previous_submissions": previous}))
+        marks = unmarked(narrowed(rubric, "2.1")) if hour in failing else [Mark("2.1", hour, grader_fault="")]
+        results = results_if_over_limit(metadata, 2) or build_results(marks, rubric, 0)
+        carry_forward(metadata, results)
+        earlier.append(now)
+        everything.append(json.loads(json.dumps(results)))
+    return everything
+
+
+def test_the_daily_limit_gives_back_the_previous_results(rubric):
+    results = submit_at([1, 2, 3, 4, 24, 25, 26, 27], rubric)
+    assert [result["score"] for result in results] == [1, 2, 2, 2, 2, 25, 26, 26]
+    assert results[4]["output"].count("was not graded") == 1
+    assert "2030-01-02 01:01 (UTC-0800)" in results[4]["output"]
+
+
+def test_a_grader_failure_does_not_use_up_the_limit(rubric):
+    assert [result["score"] for result in submit_at([1, 2, 3, 4], rubric, failing=[2])] == [1, 0, 3, 3]

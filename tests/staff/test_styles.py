@@ -1,0 +1,78 @@
+"""Right code in any style earns full marks, and memorised answers do not."""
+
+import json
+from functools import cache
+
+import pytest
+from support import CODE_QUESTIONS, STYLES, copy_solution
+
+from assignment3 import loader
+from assignment3.checks.cases import Suite, load_suite
+from assignment3.checks.judge import judge
+from assignment3.checks.observe import observe
+from assignment3.checks.probes import PROBES, run_probe
+from assignment3.course import QUESTIONS
+from autograder.authoring.suites import make_cases
+
+COURSE_SEEDS = [f"course-{number}" for number in range(20)]
+cases_for = cache(make_cases)
+each_style = pytest.mark.parametrize("style", STYLES, ids=lambda style: style.name)
+
+
+@each_style
+def test_full_marks_from_the_grader(style, marks_of, rubric):
+    lost = {n: mark.message for n, mark in marks_of(style).items() if mark.points != rubric.course.points[n]}
+    assert not lost
+
+
+@each_style
+def test_full_marks_under_many_course_seeds(style, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    loader.use_code(style)
+    for seed in COURSE_SEEDS:
+        for question in CODE_QUESTIONS:
+            cases = cases_for(question, seed)
+            seen = observe(question, loader.load(question.module), [(case.function, case.inputs) for case in cases])
+            verdict = judge(question, Suite(cases, {}), seen)
+            assert verdict.passed, (seed, verdict.message)
+
+
+@each_style
+def test_the_probes_accept_it(style, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    loader.use_code(style)
+    assert [run_probe(name) for name in PROBES] == [None] * len(PROBES)
+
+
+MEMORY = """
+import json
+import numpy as np
+
+def {function}(*arguments):
+    def plain(thing):
+        thing = getattr(thing, "rewards", thing)
+        return np.round(np.array(thing.tolist() if hasattr(thing, "tolist") else thing, float), 3).tolist()
+    answers = json.loads({answers!r})
+    return {convert}(answers.get(str([plain(argument) for argument in arguments]), [0.0]))
+"""
+
+
+@pytest.mark.parametrize("number", ["1.2", "1.4", "2.1", "2.2", "2.3", "5.1", "7.1"])
+def test_memorised_public_answers_earn_at_most_the_lectures_share(number, tmp_path, marks_of, rubric):
+    import numpy as np
+
+    from assignment3.tabular import examples
+
+    def plain(stored):
+        stored = getattr(examples, stored)().rewards if isinstance(stored, str) else stored
+        return np.round(np.array(stored["rewards"] if isinstance(stored, dict) else stored, float), 3).tolist()
+
+    question, answers = QUESTIONS[number], {}
+    for case in load_suite(question).cases:  # an exact table comes before its printed twin
+        answers.setdefault(str([plain(value) for value in case.inputs.values()]), *case.expected.values())
+    convert = "torch.tensor" if question.module == "dqn" else "np.array"
+    code = MEMORY.format(function=question.functions[0], answers=json.dumps(answers), convert=convert)
+    mark = marks_of(copy_solution(tmp_path, **{question.module: code}), number)[number]
+    assert "FAILED" not in mark.public_message
+    assert "Hidden cases fail" in mark.message
+    assert mark.points <= rubric.course.points[number] / 3
