@@ -113,9 +113,7 @@ def release(args: argparse.Namespace) -> None:
         shutil.copyfile(ROOT / "course.toml", DEFAULT_COURSE)
         print(f"Wrote the default {DEFAULT_COURSE}. Edit it and release again to adapt the assignment.")
     rubric = build(ensure_seed(args.course or DEFAULT_COURSE), args.out)
-    print(
-        f"Released {rubric.version} in {args.out}. Set Gradescope's autograder points to {rubric.course.total:g}."
-    )
+    print(f"Released {rubric.version} in {args.out}. Set Gradescope's autograder points to {rubric.course.total:g}.")
 
 
 def sync(args: argparse.Namespace) -> None:

@@ -70,11 +70,12 @@ class Agent:
         if isinstance(self.online, LaptopNetwork) and first_step == 0:
             self.online.background.copy_(measure_background(self.games, self.rng))
         self.target = copy.deepcopy(self.online)
-        self.average = copy.deepcopy(self.online).requires_grad_(False)
+        self.average = copy.deepcopy(self.online) if settings.averaging else self.online
         self.replay = Replay(settings, ARCHITECTURES[preset].frame_shape, self.rng, self._finish_batch)
         self.squared_errors: list[float] = []  # one mean per update; the runner empties it
         self._augment: MirrorAndShift | None = None
-        self._weight_pairs = list(zip(self.average.parameters(), self.online.parameters(), strict=True))
+        pairs = zip(self.average.parameters(), self.online.parameters(), strict=True)
+        self._weight_pairs = list(pairs) if settings.averaging else []
         self.run = Run(
             env=self.games,
             replay=self.replay,

@@ -17,7 +17,6 @@ class Architecture:
     screen: tuple[int, int]  # height and width that the emulator shrinks the screen to
     rows: range  # the rows that are kept
     actions: dict[str, tuple[tuple[str, int], ...]]  # per game: each action's name and joystick position
-    move_lights: tuple[str, ...] = ()  # the games whose frames show the agent's last move
 
     @property
     def frame_shape(self) -> tuple[int, int]:
@@ -26,14 +25,13 @@ class Architecture:
 
 
 # In Breakout the button only serves, so it is held down: no agent can wait for ever after a lost life.
-# In Pong, the joystick's right moves the paddle up.
+# In Pong it speeds the ball up, which the small network does better without. The joystick's right is up.
 ARCHITECTURES = {
     "laptop": Architecture(
         screen=(53, 40),
         rows=range(9, 49),
-        move_lights=("pong",),
         actions={
-            "pong": (("stay", FIRE), ("up", RIGHT), ("down", LEFT)),
+            "pong": (("stay", NOOP), ("up", RIGHT), ("down", LEFT)),
             "breakout": (("stay", FIRE), ("right", RIGHT_FIRE), ("left", LEFT_FIRE)),
         },
     ),

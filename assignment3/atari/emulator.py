@@ -14,8 +14,6 @@ from assignment3.atari.run import Outcome
 from assignment3.errors import UserError
 
 STICKY_ACTIONS = 0.25  # Gymnasium's v5 rules; ale-py's own default is 0
-# Each of the two moves lights a few pixels at its own edge of the frame, where no play happens.
-MOVE_LIGHT_COLUMNS, MOVE_LIGHT_ROWS, MOVE_LIGHT_SHADE = {1: -2, 2: 1}, slice(18, 22), 200
 
 
 def make_emulator(game: str, num_envs: int, sticky: float, **options: Any) -> AtariVectorEnv:
@@ -49,8 +47,6 @@ class Games:
         self._points_end_rallies = game == "pong"
         self._rows = slice(view.rows.start, view.rows.stop)
         self._waiting = False
-        self._shows_moves = game in view.move_lights
-        self._moves: np.ndarray = np.zeros(self.num_envs, int)
         height, width = view.screen
         self._emulator = make_emulator(
             game, self.num_envs, sticky, img_height=height, img_width=width, num_threads=threads
@@ -71,7 +67,7 @@ class Games:
         if actions.min() < 0 or actions.max() >= len(self.joystick):
             raise UserError(f"Actions run from 0 to {len(self.joystick) - 1}, but send() got {actions.tolist()}.")
         self._emulator.send(self.joystick[actions])
-        self._moves, self._waiting = actions.copy(), True
+        self._waiting = True
 
     def receive(self) -> Outcome:
         """Wait for the step that `send` started."""
@@ -92,10 +88,6 @@ class Games:
     def _push(self, screens: np.ndarray, restarted: np.ndarray) -> torch.Tensor:
         # A pixel's four frames are the four bytes of one integer, so one shift drops the oldest.
         frames = screens[:, 0, self._rows].astype("<u4")
-        if self._shows_moves:
-            # The paddle answers late, and sticky actions repeat the last move, so the picture alone hides its course.
-            for move, column in MOVE_LIGHT_COLUMNS.items():
-                frames[(self._moves == move) & ~restarted, MOVE_LIGHT_ROWS, column] = MOVE_LIGHT_SHADE
         self._stacks = (self._stacks >> 8) | (frames << 24)
         self._stacks[restarted] = frames[restarted] * 0x01010101
         return torch.from_numpy(self._stacks.view(np.uint8).reshape(*frames.shape, STACK))

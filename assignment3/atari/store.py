@@ -94,8 +94,9 @@ class Store:
             raise DivergedError("A weight", agent.run.step)
         record.segments, record.top_priority = segments, replay.top_priority
         record.step, record.updates = int(agent.run.step), int(agent.run.updates)
+        copies = {name: tensor.to("cpu", copy=True) for name, tensor in tensors.items()}  # `average` may be `online`
         metadata = {"run": json.dumps({"format": FORMAT, **asdict(record)})}
-        write_atomically(self.state, safetensors.torch.save({k: v.cpu() for k, v in tensors.items()}, metadata))
+        write_atomically(self.state, safetensors.torch.save(copies, metadata))
         self._delete_segments(keep={self._segment(first) for first, _ in segments})
 
     def restore(self, agent: Agent, record: Record) -> None:

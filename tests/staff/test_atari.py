@@ -59,14 +59,6 @@ def test_a_time_limit_is_no_termination(monkeypatch):
     assert not any(outcome.terminated[0] for outcome in outcomes)
 
 
-def test_pong_frames_show_the_last_move():
-    games = Games("pong", "laptop", [1])
-    lit = [
-        (step(games, move).observations[0, 20, [1, -2], -1] == emulator.MOVE_LIGHT_SHADE).tolist() for move in (0, 1, 2)
-    ]
-    assert lit == [[False, False], [False, True], [True, False]]
-
-
 def test_what_would_hang_the_emulator_is_refused():
     games = Games("pong", "laptop", [1])
     for actions in ([3], [-1], [0.0], [0, 0]):

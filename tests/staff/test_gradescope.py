@@ -6,8 +6,9 @@ import socket
 
 import pytest
 from misbehaviour import ACCIDENTS, before, tricks
-from platform_layout import Platform
 from support import CODE_QUESTIONS, SOLUTIONS, copy_solution
+
+from benchmarks.platform_layout import Platform
 
 pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="Gradescope runs its scripts as root")
 

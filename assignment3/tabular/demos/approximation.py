@@ -27,7 +27,7 @@ def fitted(code: Code) -> Drawn:
         draw_table(panel, tables[done], title, 1, examples.ACTION_NAMES["corridor"])
     curve.plot([table[:, 2] for table in tables], label=[f"state {state}" for state in range(4)])
     curve.set(title="Q(s, right)", xlabel="round")
-    curve.legend(loc="lower right", fontsize=8)
+    curve.legend(loc=(0.5, 0.55), fontsize=8)
     return figure, (
         "Each round plays an episode, adds it to the data, and fits. Old episodes stay useful: it is off-policy.\n"
         "With one feature for each state and action, it reaches the corridor's Q* without ever seeing the model."

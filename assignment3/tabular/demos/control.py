@@ -102,7 +102,5 @@ def cliff(code: Code) -> Drawn:
     world.set(title="The greedy paths", xticks=[], yticks=[])
     curves.set(title="Return while exploring (mean of 50)", xlabel="episode", ylim=(-100, 0))
     curves.legend(loc="lower right")
-    lines.append(
-        "Q-learning walks the edge, and falls off while it explores. SARSA allows for its own slips."
-    )
+    lines.append("Q-learning walks the edge, and falls off while it explores. SARSA allows for its own slips.")
     return figure, "\n".join(lines)

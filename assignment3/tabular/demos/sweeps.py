@@ -13,7 +13,7 @@ def gridworld(code: Code) -> Drawn:
     figure, axes = panels(4)
     for panel, sweeps in zip(axes, (1, 2, 3, 100), strict=True):
         values = code.evaluate_policy(examples.gridworld(), RANDOM_POLICY, sweeps)
-        draw_table(panel, np.reshape(values, (4, 4)), f"V of the random policy, sweep {sweeps}", 8, digits=2)
+        draw_table(panel, np.reshape(values, (4, 4)), f"V of the random policy, sweep {sweeps}", 8)
     return figure, (
         "News of the two exits travels one cell per sweep: after sweep 2, only their neighbours differ from -1.9.\n"
         "The values fall from sweep to sweep, because zeros are too hopeful a start."

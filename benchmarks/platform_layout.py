@@ -5,20 +5,30 @@ import os
 import shutil
 import subprocess
 from pathlib import Path
+from typing import Any
 
 
 class Platform:
     """`folder` appears as /autograder. The rest of `system` is read-only, so nothing here changes this machine."""
 
-    def __init__(self, folder, bundle, system=Path("/")):
+    def __init__(self, folder: Path, bundle: Path, system: Path = Path("/")) -> None:
         self.folder, self.system = folder, system
         shutil.unpack_archive(bundle, folder / "source")
         shutil.copy(folder / "source/run_autograder", folder)
         for path in (folder, folder / "run_autograder"):
             path.chmod(0o755)
 
-    def run(self, *command, **environment):
-        mounts = ["--bind", self.folder, "/autograder", "--dev", "/dev", "--proc", "/proc"]
+    def run(self, *command: str, **environment: str) -> subprocess.CompletedProcess[str]:
+        mounts: list[str | Path] = [
+            "--bind",
+            self.folder,
+            "/autograder",
+            "--dev",
+            "/dev",
+            "--ro-bind",
+            "/proc",
+            "/proc",
+        ]
         for name in ("usr", "bin", "sbin", "lib", "lib64", "etc", "opt"):
             mounts += ["--ro-bind-try", self.system / name, f"/{name}"]
         mounts += ["--ro-bind-try", "/run/systemd/resolve", "/run/systemd/resolve"]
@@ -27,15 +37,15 @@ class Platform:
         environment = (
             os.environ | {"HOME": "/root", "TMPDIR": "/tmp", "PATH": "/usr/sbin:/usr/bin:/sbin:/bin"} | environment
         )
-        command = ["bwrap", "--cap-add", "ALL", "--unshare-pid", *mounts, "--chdir", "/autograder", *command]
-        return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=900)
+        line = ["bwrap", "--cap-add", "ALL", *mounts, "--chdir", "/autograder", *command]
+        return subprocess.run(line, env=environment, capture_output=True, text=True, timeout=900)
 
-    def set_up(self):
+    def set_up(self) -> subprocess.CompletedProcess[str]:
         # Where pip is pointed at wheels on disk, torch comes from there and not from its own index.
         index = {"TORCH_INDEX": "file:///autograder/no-index"} if os.environ.get("PIP_FIND_LINKS") else {}
         return self.run("bash", "source/setup.sh", **index)
 
-    def grade(self, upload, metadata=None, **environment):
+    def grade(self, upload: Path, metadata: Any = None, **environment: str) -> Any:
         for name in ("submission", "results"):
             shutil.rmtree(self.folder / name, ignore_errors=True)
         shutil.copytree(upload, self.folder / "submission")

@@ -1,0 +1,13 @@
+name: CI
+on: [push, pull_request]
+permissions:
+  contents: read
+jobs:
+  test:
+    # Gradescope's own system. Later Ubuntus keep bubblewrap from making namespaces.
+    runs-on: ubuntu-22.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      # As root, so that the tests of Gradescope's two scripts run too. The extra index has torch's CPU build.
+      - run: sudo env PIP_EXTRA_INDEX_URL=https://download.pytorch.org/whl/cpu bash .ci/run

@@ -1,0 +1,75 @@
+"""What a complete upload and the worst one cost in the real autograder.zip, beside Gradescope's default tier.
+
+Run it as root, on a release of the default course. It uses the staff tests' stand-in for the platform.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from assignment3.atari.architectures import GAMES
+from assignment3.atari.checkpoint import Checkpoint, save_checkpoint
+from assignment3.atari.network import make_network
+from assignment3.loader import MODULES
+from autograder.authoring.project import SOLUTIONS
+from benchmarks.platform_layout import Platform
+from benchmarks.usage import measured
+
+CPU_SHARE, TIME_LIMIT = 0.5, 600
+
+# Each question uses nearly all of its time on the public cases, passes them, and hangs on the hidden ones.
+STALL = """
+import time
+def _stalling(function):
+    def stalled(*arguments):
+        while time.process_time() < {seconds}: pass
+        return function(*arguments)
+    return stalled
+for _name, _function in list(globals().items()):
+    if getattr(_function, "__module__", "") == __name__ and _name[0] != "_":
+        globals()[_name] = _stalling(_function)
+"""
+
+
+def worst_upload(folder: Path) -> Path:
+    """Write code that takes the most time, and checkpoints of the slower network."""
+    folder.mkdir()
+    for module in MODULES:
+        (folder / f"{module}.py").write_text((SOLUTIONS / f"{module}.py").read_text() + STALL.format(seconds=4.5))
+    for game in GAMES:
+        save_checkpoint(folder / f"{game}.safetensors", Checkpoint(make_network(game, "nature")))
+    return folder
+
+
+def play_every_game_to_its_cap(platform: Platform) -> None:
+    """No real agent lasts that long in every game, so this copy of the grader is made to ignore a game's end."""
+    path = platform.folder / "source/assignment3/atari/evaluation.py"
+    source = path.read_text()
+    assert " if not game.over[0]]" in source
+    path.write_text(source.replace(" if not game.over[0]]", "]"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("bundle", type=Path, help="autograder.zip")
+    parser.add_argument(
+        "--system", type=Path, default=Path("/"), help="a root folder to use in place of this machine's"
+    )
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        platform = Platform(Path(temporary, "autograder"), args.bundle, args.system)
+        platform.set_up().check_returncode()
+        for name, upload in (("complete", SOLUTIONS), ("worst", worst_upload(Path(temporary, "worst")))):
+            if name == "worst":
+                play_every_game_to_its_cap(platform)
+            with measured() as usage:
+                results = platform.grade(upload)
+            print(
+                f"{name:9}{usage}; {usage.cpu_seconds / CPU_SHARE:.0f} s of {TIME_LIMIT} at {CPU_SHARE} CPU; "
+                f"score {results['score']}, {results['extra_data']}",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()
