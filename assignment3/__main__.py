@@ -40,6 +40,7 @@ def train(args: argparse.Namespace) -> None:
     settings = choose_settings(args.game, args.preset, changes)
     needs = {*TRAINING_USES, *["2.3"] * (settings.exploration == "boltzmann"), *["7.1"] * settings.double}
     Checker(args.code, course).require(sorted(needs), "Training")
+    print("Your code passes the checks that training needs.")
 
     from assignment3.atari.reporter import Reporter
     from assignment3.atari.runner import Request, run_training

@@ -1,26 +1,43 @@
 """`submit`: writes the zip to upload, and says what it would score."""
 
+import ast
 import statistics
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from assignment3.checks.local import Checker
-from assignment3.checks.summary import table_row, verdict_row
+from assignment3.checks.summary import table_row, total_row, verdict_row
 from assignment3.course import Course
 from assignment3.errors import UserError
 from assignment3.files import write_atomically, zip_bytes
-from assignment3.loader import PACKAGE_FOLDER, find_helpers
+from assignment3.loader import PACKAGE_FOLDER, PROVIDED, find_helpers
 from assignment3.update import edited_provided_files
+
+# The names under which the packages of requirements.txt are imported.
+LIBRARIES = {"torch", "numpy", "gymnasium", "ale_py", "safetensors", "cv2", "matplotlib", "tqdm", "psutil", "pytest"}
 
 
 def _sources(code: Path, course: Course) -> dict[str, bytes]:
-    def read(name: str) -> bytes | None:
-        paths = [folder / f"{name[:200]}.py" for folder in (code, *[code.parent] * (code == PACKAGE_FOLDER))]
-        return next((path.read_bytes() for path in paths if path.is_file()), None)
-
+    folders = [code.parent, code] if code == PACKAGE_FOLDER else [code]
+    nearby = {path.stem: path for folder in folders for path in folder.glob("*.py")}
     paths = [code / f"{module}.py" for module in course.modules]
     sources = {path.name: path.read_bytes() for path in paths if path.is_file()}
-    return sources | find_helpers(sources.values(), read)
+    return sources | find_helpers(sources.values(), lambda name: nearby[name].read_bytes() if name in nearby else None)
+
+
+def _foreign_imports(sources: dict[str, bytes]) -> Iterator[str]:
+    """Yield a warning for each import that may work here, but will not on the grader."""
+    known = {*sys.stdlib_module_names, *LIBRARIES, *PROVIDED, "assignment3", "", *(Path(name).stem for name in sources)}
+    for name, source in sources.items():
+        with suppress(SyntaxError, ValueError):  # the checks explain those
+            for node in ast.walk(ast.parse(source)):
+                modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+                modules += [node.module or ""] if isinstance(node, ast.ImportFrom) else []
+                for module in modules:
+                    if module.removeprefix("assignment3.").split(".")[0] not in known:
+                        yield f"WARNING: {name} imports {module}, which the grader lacks. Its questions would score 0."
 
 
 def _best_checkpoint(game: str, games: int, chosen: Path | None, code: Path) -> tuple[float, Path] | None:
@@ -48,12 +65,11 @@ def make_submission(code: Path, course: Course, chosen: dict[str, Path | None], 
         raise UserError(f"--out must name a .zip file, not {out}.")
     checker = Checker(code, course)
     best = {game: _best_checkpoint(game, rule.games, chosen[game], code) for game, rule in course.games.items()}
-    files = _sources(code, course) | {
-        f"{game}.safetensors": found[1].read_bytes() for game, found in best.items() if found
-    }
+    sources = _sources(code, course)
+    files = sources | {f"{game}.safetensors": found[1].read_bytes() for game, found in best.items() if found}
     write_atomically(out, zip_bytes(files))  # before the checks, so that even code that crashes Python is handed in
 
-    total = 0.0
+    earned = {}
     for question in course.questions:
         out_of = course.points[question.number]
         if question.module:
@@ -63,11 +79,13 @@ def make_submission(code: Path, course: Course, chosen: dict[str, Path | None], 
             points = course.games[question.game].points(found[0], out_of)
             row = table_row(course, question, points, f"mean {found[0]:.1f}, from {found[1]}")
         else:
-            points, row = 0, table_row(course, question, 0, f"no checkpoint in runs/; name one with --{question.game}")
-        total += points
+            points, row = 0, table_row(course, question, 0, f"no checkpoint yet: run `train {question.game}`")
+        earned[question] = points
         print(row)
-    print(f"{'Expected mark':29}{total:6g} / {course.total:g}")
+    print(total_row("Expected mark", earned, course))
     print("The grader adds hidden cases" + (" and plays other games." if course.games else "."))
+    for warning in _foreign_imports(sources):
+        print(warning)
     for name in edited_provided_files(PACKAGE_FOLDER.parent):
         print(f"You changed {name}. The grader uses the course's own copy.")
     print(f"\nWrote {out}, with {', '.join(files) or 'nothing in it'}. Upload it to Gradescope.")

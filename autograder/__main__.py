@@ -14,7 +14,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from assignment3 import __version__
-from assignment3.checks.summary import table_row
+from assignment3.checks.summary import table_row, total_row
 from assignment3.course import QUESTIONS
 from assignment3.errors import UserError, run_command
 from assignment3.files import write_all
@@ -29,7 +29,6 @@ from autograder.classroom.reports import REFERENCE, write_reports
 from autograder.deadline import Deadline
 from autograder.grading import grade as grade_upload
 from autograder.grading import unmarked
-from autograder.marks import total
 from autograder.markup import printable
 from autograder.results import build_results, write_results
 from autograder.rubric import Rubric, load_rubric
@@ -75,7 +74,8 @@ def grade(args: argparse.Namespace) -> int:
         lines = [line for line in mark.message.splitlines() if line and not line.startswith(("passed  ", "FAILED  "))]
         remark = "NOT GRADED" if mark.grader_fault else next(iter([*mark.mistakes.values(), *lines]), "")
         print(printable(table_row(rubric.course, QUESTIONS[mark.number], mark.points, remark[:120])))
-    print(f"{'Total':29}{total(marks):6g} / {rubric.course.total:g}\nWrote {args.results}")
+    print(total_row("Total", {QUESTIONS[mark.number]: mark.points for mark in marks}, rubric.course))
+    print(f"Wrote {args.results}")
     faults = dict.fromkeys(mark.grader_fault for mark in marks if mark.grader_fault)
     for fault in faults:
         print(fault, file=sys.stderr)

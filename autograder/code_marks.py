@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from assignment3.checks.cases import Suite
 from assignment3.checks.judge import Verdict, blame_earlier, judge, report
 from assignment3.checks.watchdog import SECONDS_PER_QUESTION
+from assignment3.course import QUESTIONS
 from autograder.deadline import Deadline
 from autograder.marks import Mark
 from autograder.rubric import Rubric
 from autograder.sandbox.client import Sandbox
 from autograder.upload import Upload
 
-EXTRA_SECONDS = 1  # for the hidden cases, besides what the public ones left over
 HIDDEN_FAILURE = "Hidden cases fail. They are like the public ones, with other numbers."
 
 
@@ -22,29 +22,30 @@ def mark_code(upload: Upload, rubric: Rubric, sandbox: Sandbox, deadline: Deadli
     so nothing that the student's code learns about a hidden case can reach the student.
     """
     verdicts: dict[str, Verdict] = {}
-    seconds_left = {}
     for question in rubric.course.code_questions:
         suite = rubric.public[question.number]
         if problem := upload.problems.get(f"{question.module}.py"):
             yield Mark(question.number, 0.0, problem, problem, dict.fromkeys(suite.groups, False), grader_fault="")
             continue
-        observations, used = sandbox.observe(question, upload.sources, suite.cases, SECONDS_PER_QUESTION, deadline)
+        observations = sandbox.observe(question, upload.sources, suite.cases, SECONDS_PER_QUESTION, deadline)
         verdict = judge(question, suite, observations)
         blame_earlier(verdict, verdicts)
         verdicts[question.number] = verdict
-        seconds_left[question] = max(SECONDS_PER_QUESTION - used, 0) + EXTRA_SECONDS
 
-    for question, seconds in seconds_left.items():
-        verdict, hidden = verdicts[question.number], rubric.hidden[question.number]
+    for number, verdict in verdicts.items():
+        question, hidden = QUESTIONS[number], rubric.hidden[number]
         public_message = report(verdict)
         # A group that has failed already has nothing left to lose.
         suite = Suite([case for case in hidden.cases if verdict.groups[case.group]], hidden.hints)
         if suite.cases:
-            observations, _ = sandbox.observe(question, upload.sources, suite.cases, seconds, deadline)
+            observations = sandbox.observe(question, upload.sources, suite.cases, SECONDS_PER_QUESTION, deadline)
             secret = judge(question, suite, observations, secret=True)
             verdict.groups |= secret.groups
-            if not secret.passed and not verdict.message:
-                verdict.message, verdict.mistakes = f"{HIDDEN_FAILURE}\n{secret.message}", secret.mistakes
+            # Where the public cases have named the mistake, the hidden ones have nothing to add.
+            if not secret.passed:
+                details = "" if verdict.mistakes else secret.message
+                verdict.message = f"{verdict.message}\n\n{HIDDEN_FAILURE}\n{details}".strip()
+                verdict.mistakes = verdict.mistakes or secret.mistakes
         points = verdict.points(rubric.course.points[question.number])
         yield Mark(
             question.number, points, report(verdict), public_message, verdict.groups, verdict.mistakes, grader_fault=""

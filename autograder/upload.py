@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from assignment3.atari.architectures import GAMES, MAX_CHECKPOINT_BYTES
 from assignment3.loader import MODULES, find_helpers
 from autograder.entries import Entry, RefusedError, folder_entries, zip_entries
+from autograder.markup import printable
 from autograder.rubric import digest
 
 MAX_SOURCE_BYTES = 1_000_000
@@ -33,7 +34,7 @@ class Upload:
     @property
     def fingerprint(self) -> str:
         """A hash of everything that can affect a mark."""
-        texts = {name: ascii(problem).encode() for name, problem in self.problems.items()}
+        texts = {name: problem.encode() for name, problem in self.problems.items()}
         return digest(
             part for name, content in sorted((self.files | texts).items()) for part in (name.encode(), content)
         )
@@ -53,7 +54,7 @@ def read_upload(path: Path) -> Upload:
         with path.open("rb") as file:
             return _collect(list(zip_entries(file, path.name)))
     except RefusedError as refusal:
-        return Upload(problems=dict.fromkeys(SOURCES + CHECKPOINTS, str(refusal)))
+        return Upload(problems=dict.fromkeys(SOURCES + CHECKPOINTS, printable(str(refusal))))
 
 
 def _collect(entries: Sequence[Entry]) -> Upload:
@@ -64,7 +65,7 @@ def _collect(entries: Sequence[Entry]) -> Upload:
         try:
             upload.files[name] = _the_one(name, candidates, entries)
         except RefusedError as refusal:
-            upload.problems[name] = str(refusal)
+            upload.problems[name] = printable(str(refusal))
         homes += [entry.path.parent for entry in candidates[:MAX_COPIES] if name in SOURCES]
 
     # At home, a helper can be imported from beside the five files or from the folder above them.
@@ -85,7 +86,7 @@ def _collect(entries: Sequence[Entry]) -> Upload:
     try:
         upload.files |= find_helpers(upload.sources.values(), read_helper)
     except RefusedError as refusal:
-        upload.problems = dict.fromkeys(SOURCES, str(refusal)) | upload.problems
+        upload.problems = dict.fromkeys(SOURCES, printable(str(refusal))) | upload.problems
     return upload
 
 

@@ -17,25 +17,12 @@ from benchmarks.usage import measured
 
 CPU_SHARE, TIME_LIMIT = 0.5, 600
 
-# Each question uses nearly all of its time on the public cases, passes them, and hangs on the hidden ones.
-STALL = """
-import time
-def _stalling(function):
-    def stalled(*arguments):
-        while time.process_time() < {seconds}: pass
-        return function(*arguments)
-    return stalled
-for _name, _function in list(globals().items()):
-    if getattr(_function, "__module__", "") == __name__ and _name[0] != "_":
-        globals()[_name] = _stalling(_function)
-"""
-
 
 def worst_upload(folder: Path) -> Path:
-    """Write code that takes the most time, and checkpoints of the slower network."""
+    """Write code that hangs in every question, and checkpoints of the slower network."""
     folder.mkdir()
     for module in MODULES:
-        (folder / f"{module}.py").write_text((SOLUTIONS / f"{module}.py").read_text() + STALL.format(seconds=4.5))
+        (folder / f"{module}.py").write_text("while True: pass\n")
     for game in GAMES:
         save_checkpoint(folder / f"{game}.safetensors", Checkpoint(make_network(game, "nature")))
     return folder

@@ -9,7 +9,7 @@ from typing import Any
 
 
 class Platform:
-    """`folder` appears as /autograder. The rest of `system` is read-only, so nothing here changes this machine."""
+    """`folder` appears as /autograder. `system` is a root made for the purpose, or else this one, read-only."""
 
     def __init__(self, folder: Path, bundle: Path, system: Path = Path("/")) -> None:
         self.folder, self.system = folder, system
@@ -29,8 +29,8 @@ class Platform:
             "/proc",
             "/proc",
         ]
-        for name in ("usr", "bin", "sbin", "lib", "lib64", "etc", "opt"):
-            mounts += ["--ro-bind-try", self.system / name, f"/{name}"]
+        for name in ("usr", "bin", "sbin", "lib", "lib64", "etc", "opt", "var"):
+            mounts += ["--ro-bind-try" if self.system == Path("/") else "--bind-try", self.system / name, f"/{name}"]
         mounts += ["--ro-bind-try", "/run/systemd/resolve", "/run/systemd/resolve"]
         for name in ("/tmp", "/var/tmp", "/dev/shm", "/root"):
             mounts += ["--perms", "1777" if name != "/root" else "0700", "--tmpfs", name]

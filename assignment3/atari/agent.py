@@ -31,7 +31,8 @@ class DoubleTarget(nn.Module):
 
     def __init__(self, online: nn.Module, target: nn.Module, double_q_targets: Callable[..., Tensor]) -> None:
         super().__init__()
-        self.online, self.target, self.double_q_targets = online, target, double_q_targets
+        self.target, self.double_q_targets = target, double_q_targets
+        self.online = online.forward  # not a submodule, so that freezing the target leaves it free to learn
 
     @torch.no_grad()
     def forward(self, observations: Tensor) -> Tensor:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from types import ModuleType
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from assignment3.atari.settings import Settings
@@ -21,7 +22,7 @@ class Explorer:
     def __call__(self, q: Tensor, step: int) -> np.ndarray:
         """Return one action for each row of `q`."""
         settings, code = self.settings, self.code
-        values = q.numpy(force=True).astype(np.float64)
+        values = torch.as_tensor(q).numpy(force=True).astype(np.float64)
         if not np.isfinite(values).all():
             raise DivergedError("A Q-value", step)
         if settings.exploration == "boltzmann":

@@ -40,15 +40,16 @@ def tune_process(preset: str) -> None:
         libc.mallopt(m_mmap_threshold, 16 << 20)
 
 
-def require_memory(preset: str, settings: Settings) -> None:
+def require_memory(preset: str, settings: Settings, resuming: bool) -> None:
     """Refuse a replay that cannot fit. Its pages are taken as it fills, so the crash would come late."""
     per_step = row_type(ARCHITECTURES[preset].frame_shape).itemsize + 4
     room = psutil.virtual_memory().available - MEMORY_BESIDES_REPLAY
     if settings.replay_steps * per_step > room:
+        fits = max(room, 0) // per_step // 1000 * 1000
         raise UserError(
             f"replay_steps={settings.replay_steps} needs {settings.replay_steps * per_step / 1e9:.1f} GB of memory, "
-            f"and {max(room, 0) / 1e9:.1f} GB is free. Close other programs, or start a run with "
-            f"--set replay_steps={max(room, 0) // per_step // 1000 * 1000} or less."
+            f"and {max(room, 0) / 1e9:.1f} GB is free. Close other programs"
+            + (", and run this again." if resuming else f", or add --set replay_steps={fits} or less.")
         )
 
 

@@ -47,7 +47,7 @@ class Replay:
     def add(self, observations: torch.Tensor, actions: np.ndarray, outcome: Outcome) -> None:
         """Store one step of every game."""
         row = self.ring[self.rounds % self.capacity]
-        row["frame"] = observations.numpy()[..., -1]
+        row["frame"] = np.asarray(observations)[..., -1]
         row["action"] = np.asarray(actions)
         row["reward"] = np.sign(outcome.rewards)
         row["terminated"] = outcome.terminated

@@ -52,7 +52,7 @@ class Reporter:
             f"{record.game.title()}, preset {record.preset}. {BEHIND * behind}", color="tab:red" if behind else "black"
         )
         scores.legend(loc="lower right")
-        errors.plot(steps, [row.bellman_error for row in record.rows], color="tab:red")
+        errors.plot(steps, [row.bellman_error for row in record.rows], ".-", color="tab:red", markersize=3)
         errors.set(xlabel="steps", ylabel="Bellman error", xlim=(0, record.settings.steps * 1.02), ylim=(0, None))
         png = io.BytesIO()
         figure.savefig(png, format="png")

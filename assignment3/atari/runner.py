@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
@@ -17,7 +17,7 @@ from tqdm import tqdm
 
 from assignment3.atari import hardware
 from assignment3.atari.agent import Agent
-from assignment3.atari.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
+from assignment3.atari.checkpoint import Checkpoint, CheckpointError, load_checkpoint, save_checkpoint
 from assignment3.atari.evaluation import FIRST_SELECTION_SEED, evaluate
 from assignment3.atari.network import QNetwork
 from assignment3.atari.progress import ProgressRow
@@ -114,7 +114,6 @@ class _Session:
         self.request, self.report = request, report
         self.store = Store(request.out)
         self.best_path = request.out / f"{request.game}.safetensors"
-        self.best = load_checkpoint(self.best_path, request.game) if self.best_path.exists() else None
         record = self.store.read_record()
         if record:
             _require_same_run(request, record)
@@ -122,7 +121,15 @@ class _Session:
             seed = secrets.randbits(32) if request.seed is None else request.seed
             settings = choose_settings(request.game, request.preset, request.changes)
             record = Record(request.game, request.preset, seed, settings, request.changes)
-        self.record = record
+        self.record, self.best = record, self._read_best()
+
+    def _read_best(self) -> Checkpoint | None:
+        try:
+            return load_checkpoint(self.best_path, self.request.game) if self.best_path.exists() else None
+        except CheckpointError as error:
+            aside = self.best_path.rename(self.best_path.with_suffix(f".unreadable-{int(time.time())}"))
+            print(f"{error} It is kept as {aside.name}, and this run will write a new one.")
+            return None
 
     def train(self, dqn: ModuleType, exploration: ModuleType) -> None:
         record, settings = self.record, self.record.settings
@@ -131,7 +138,7 @@ class _Session:
             if self.best is None:  # the file was moved away; the last weights can still be had
                 self._test(self.store.read_average(record), threading.Event())
             return
-        hardware.require_memory(record.preset, settings)
+        hardware.require_memory(record.preset, settings, resuming=record.step > 0)
         device = hardware.choose_device(self.request.device, record.game, record.preset, settings)
         begins = f"Going on from step {record.step:,}" if record.step else "Starting"
         print(f"{begins}: {record.game}, preset {record.preset}, seed {record.seed}, on {device}.", flush=True)
@@ -174,9 +181,13 @@ class _Session:
                 except _StoppedError:
                     break
                 record.tested_step = run.step
-            if test_due or time.monotonic() - self.saved_at >= SECONDS_PER_SAVE:
                 self._save()
-        if run.step > record.step:
+            elif time.monotonic() - self.saved_at >= SECONDS_PER_SAVE:
+                # On Windows a backup or a virus scan can hold the file for a moment. The next slice tries again.
+                overdue = time.monotonic() - self.saved_at >= 2 * SECONDS_PER_SAVE
+                with nullcontext() if overdue else suppress(PermissionError):
+                    self._save()
+        if not done and run.step:
             self._save()
 
     def _add_row(self) -> None:
@@ -208,7 +219,7 @@ class _Session:
             save_checkpoint(self.best_path, Checkpoint(network, record.step, record.seed, score))
             self.best = load_checkpoint(self.best_path)
         verdict = f"saved as {self.best_path}" if score >= best else f"{self.best_path} scores {best:.1f}, and stays"
-        tqdm.write(f"Step {record.step:,}: the greedy policy scores {score:.1f} over {len(seeds)} games; {verdict}.")
+        tqdm.write(f"Step {record.step:,}: the greedy policy scores {score:.1f} in its test; {verdict}.")
         return score
 
     def _save(self) -> None:

@@ -36,7 +36,8 @@ def form_problem(name: str, value: Value | None, shape: tuple[int, ...], tensor:
     if value is None or value.kind == "none":
         return f"{subject} is None, where {wanted} is needed. Is a `return` missing?"
     if value.kind == "other" or (tensor and value.kind != "tensor"):
-        return f"{subject} has the wrong type: it is of type {value.type_name[:80]}, where {wanted} is needed."
+        advice = " Some library functions return several things at once." * (value.type_name == "tuple")
+        return f"{subject} has the wrong type: it is of type {value.type_name[:80]}, where {wanted} is needed.{advice}"
     if tuple(value.shape) != shape or not value.numbers:
         found = f"shape {tuple(value.shape)}" if value.shape else "a single number"
         return f"{subject} has the wrong shape: {found}, where {wanted} is needed."
@@ -54,9 +55,9 @@ def changed_input(observation: Observation) -> Fault | None:
 
 
 def _judge(case: Case, observation: Observation, wrong: Wrong, tensor: bool = False) -> Fault | None:
-    for name, stored in case.expected.items():
+    for index, (name, stored) in enumerate(case.expected.items()):
         expected, value = np.array(stored, float), observation.values.get(name)
-        problem = form_problem(name, value, expected.shape, tensor and name == RESULT)
+        problem = form_problem(name, value, expected.shape, tensor and index == 0)
         if problem is None and value is not None:
             marks = wrong(expected, value.array())
             if marks.any():
@@ -79,7 +80,7 @@ def judge_values(case: Case, observation: Observation) -> Fault | None:
 
 
 def judge_tensors(case: Case, observation: Observation) -> Fault | None:
-    """The same, and the result must be a tensor."""
+    """The same, and the first value, which is what the function returned, must be a tensor."""
     return _judge(case, observation, lambda expected, got: differs(expected, got, case.tolerance), tensor=True)
 
 

@@ -11,7 +11,7 @@ MAX_INPUT_LINES = 40
 
 
 def _number(value: float) -> str:
-    return "?" if np.isnan(value) else f"{value + 0.0:.6g}"
+    return "?" if np.isnan(value) else f"{round(float(value), 6) + 0.0:.6g}"
 
 
 def side_by_side(name: str, expected: np.ndarray, got: np.ndarray, wrong: np.ndarray, case: Case) -> str:
@@ -72,6 +72,8 @@ def _show(name: str, value: Any) -> str:
         return f"{name}: {_fields(value)}"
     if isinstance(value, list) and value and isinstance(value[0], dict):
         return "\n".join([f"{name}:", *(f"  {_fields(item)}" for item in value)])
+    if isinstance(value, list) and len(value) > 4 and all(row == value[0] for row in value):
+        return f"{name} = {len(value)} rows of {value[0]}"
     return textwrap.fill(f"{name} = {value}", 110, subsequent_indent="    ")
 
 

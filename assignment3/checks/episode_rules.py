@@ -1,10 +1,12 @@
 """Judges the trace of an episode by rules, since right programs order their calls differently."""
 
 from collections.abc import Iterator
+from dataclasses import fields
 
 from assignment3.checks.cases import Case
 from assignment3.checks.compare import Fault, judge_values
 from assignment3.checks.observation import Event, Observation
+from assignment3.tabular import Transition
 
 Broken = Iterator[tuple[str, str]]  # a rule's name, and what was seen
 SHOWN_CALLS = 14
@@ -14,12 +16,24 @@ def judge(case: Case, observation: Observation) -> Fault | None:
     """Return the first rule that the episode broke, or else judge its return."""
     trace = observation.trace
     for rule, seen in _broken_rules(case, trace):
-        calls = [
-            f"  {event.name[:20]}({', '.join(f'{key[:20]}={value:g}' for key, value in event.details.items())})"[:200]
-            for event in trace[:SHOWN_CALLS]
-        ]
+        calls = [f"  {_shown(event)}" for event in trace[:SHOWN_CALLS]]
         return Fault("\n".join([seen, "Your calls:", *calls, *["  ..."] * (len(trace) > SHOWN_CALLS)]), rule)
     return judge_values(case, observation)
+
+
+def _shown(event: Event) -> str:
+    def value(key: str) -> str:
+        if key not in event.details:
+            return "<not a number>"
+        return str(bool(event[key])) if key == "terminated" else f"{event[key]:g}"
+
+    if event.name == "act":
+        return f"act({value('state')}) -> {value('action')}"
+    if event.name == "update":
+        transition = ", ".join(f"{field.name}={value(field.name)}" for field in fields(Transition))
+        following = f", {value('next_action')}" * ("next_action" in event.details)
+        return f"update(Transition({transition}){following})"
+    return f"env.step({value('action')})" if event.name == "step" else "env.reset()"
 
 
 def _broken_rules(case: Case, trace: list[Event]) -> Broken:
@@ -50,8 +64,13 @@ def _broken_rules(case: Case, trace: list[Event]) -> Broken:
             return
         if t and chosen < steps[t - 1]:
             yield "old action", f"Step {t + 1} played an action that was chosen before step {t}."
+        if "state" not in trace[chosen].details:
+            yield (
+                "state is no number",
+                f"act() needs a state, which is a number. For step {t + 1} it got another thing.",
+            )
         if trace[chosen]["state"] != state:
-            yield "acted on another state", f"Step {t + 1} starts in state {state}, but act() was asked about another."
+            yield "acted on another state", f"Step {t + 1} starts in state {state}, but its action was for another."
         if t and not sarsa and chosen < updates[t - 1]:
             yield "chose early", f"The action of step {t + 1} was chosen before the update of step {t}."
         if t and sarsa and action != trace[updates[t - 1]]["next_action"]:

@@ -99,9 +99,9 @@ def judge(question: Question, suite: Suite, observations: Sequence[Observation],
         if not failed:
             continue
         mistake = diagnose([(case, fault) for case, fault, _ in own])
-        # Lecture examples come first, since the student knows them; otherwise the smallest input.
+        # The lectures' MDPs come first, since the student knows them; otherwise the smallest input.
         case, fault, seen = min(
-            failed, key=lambda item: 0 if item[0].rules.get("lecture") else len(str(item[0].inputs))
+            failed, key=lambda item: 0 if isinstance(item[0].inputs.get("mdp"), str) else len(str(item[0].inputs))
         )
         if secret:
             text = f"{function} {'raises an exception' if seen.failure else 'is wrong'} on one of them."

@@ -1,6 +1,7 @@
 """Runs the public checks in this process."""
 
 import sys
+import time
 from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
@@ -10,6 +11,7 @@ from assignment3.checks.cases import load_suite
 from assignment3.checks.judge import Verdict, blame_earlier, judge, report
 from assignment3.checks.observation import Observation
 from assignment3.checks.observe import import_code, observe
+from assignment3.checks.watchdog import SECONDS_PER_QUESTION
 from assignment3.course import QUESTIONS, Course
 from assignment3.errors import UserError
 
@@ -34,18 +36,18 @@ class Checker:
         loader.use_code(folder)
         self.course, self.echo = course, echo
         self.verdicts: dict[str, Verdict] = {}
-        self._modules: dict[str, ModuleType | Observation] = {}
+        self._modules: dict[str, tuple[ModuleType | Observation, float]] = {}
 
     def check(self, number: str) -> Verdict:
         """Return a question's verdict."""
         if number not in self.verdicts:
             question = QUESTIONS[number]
-            suite, code = load_suite(question), self._import(question.module)
+            suite, (code, import_seconds) = load_suite(question), self._import(question.module)
             if isinstance(code, Observation):
                 observations = [code] * len(suite.cases)
             else:
                 calls = [(case.function, case.inputs) for case in suite.cases]
-                observations = observe(question, code, calls, echo=self.echo)
+                observations = observe(question, code, calls, SECONDS_PER_QUESTION - import_seconds, self.echo)
             verdict = judge(question, suite, observations)
             earlier = [other for other in verdict.called if other < number and other in self.course.points]
             blame_earlier(verdict, {other: self.check(other) for other in earlier})
@@ -64,10 +66,18 @@ class Checker:
                     f"`pytest -k {question.slug}` checks it.\n\n{report(self.check(number))}"
                 )
 
-    def _import(self, module: str) -> ModuleType | Observation:
+    def _import(self, module: str) -> tuple[ModuleType | Observation, float]:
+        """Return a file, and the seconds that the grader would charge for importing it."""
         if module not in self._modules:
             if module == "dqn":
                 warm_up_torch()
-            sys.modules.pop(f"assignment3.{module}", None)
-            self._modules[module] = import_code(module, IMPORT_SECONDS, self.echo)
+            # The grader has the libraries loaded already, so a slow first import is timed again.
+            for allowed in (IMPORT_SECONDS, SECONDS_PER_QUESTION):
+                sys.modules.pop(f"assignment3.{module}", None)
+                started = time.process_time()
+                code = import_code(module, allowed, self.echo)
+                seconds = time.process_time() - started
+                if isinstance(code, Observation) or seconds < 0.5:
+                    break
+            self._modules[module] = code, seconds
         return self._modules[module]

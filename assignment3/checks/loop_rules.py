@@ -9,7 +9,7 @@ from assignment3.checks.compare import Fault
 from assignment3.checks.observation import Event, Observation
 
 Broken = Iterator[tuple[str, str]]  # a rule's name, and what was seen
-SHOWN_CALLS = 24
+SHOWN_LINES = 14
 
 
 def judge(case: Case, observation: Observation) -> Fault | None:
@@ -18,9 +18,23 @@ def judge(case: Case, observation: Observation) -> Fault | None:
     families = {"play": _playing, "learn": _learning, "sync": _syncing}
     for family in case.rules["families"]:
         for rule, seen in families[family](case.inputs, trace):
-            calls = ", ".join(event.name[:20] for event in trace[:SHOWN_CALLS]) or "none"
-            return Fault(f"{seen}\nYour calls: {calls}{', ...' * (len(trace) > SHOWN_CALLS)}", rule)
+            return Fault("\n".join([seen, *_shown(trace)]), rule)
     return None
+
+
+def _shown(trace: list[Event]) -> list[str]:
+    """Return the calls, with a line for each round."""
+    lines: list[list[str]] = [[]]
+    for event in trace:
+        if event.name == "explore" and lines[-1]:
+            lines.append([])
+        lines[-1].append("(train returns)" if event.name == "return" else event.name[:20])
+    shown = [f"  {', '.join(names[:12]) or 'none'}" for names in lines[:SHOWN_LINES]]
+    return [
+        "Your calls (train is called once for each entry of `steps`):",
+        *shown,
+        *["  ..."] * (len(lines) > SHOWN_LINES),
+    ]
 
 
 def _named(trace: list[Event], name: str) -> list[Event]:
@@ -135,6 +149,8 @@ def _learning(inputs: dict[str, Any], trace: list[Event]) -> Broken:
 def _syncing(inputs: dict[str, Any], trace: list[Event]) -> Broken:
     # Judged by which weights each update saw, so it does not matter where in the round the copy is made.
     every, learns = inputs["sync_every"], _named(trace, "learn")
+    if len(learns) <= 2 * every:
+        yield "too few to sync", f"Your loop made {len(learns)} update(s), too few to show how it syncs."
     if any(event["backwards"] for event in _named(trace, "sync")):
         yield "sync backwards", "run.sync was asked to overwrite the online network."
     for done, learn in enumerate(learns, start=inputs["updates"]):
@@ -154,7 +170,7 @@ def _syncing(inputs: dict[str, Any], trace: list[Event]) -> Broken:
             yield (
                 rule,
                 (
-                    f"With sync_every={every}, update {done + 1} should see a target copied after update "
-                    f"{done - done % every}. Yours was copied after update {learn['target']:g}."
+                    f"With sync_every={every}, after {done} update(s) the target should hold the weights from after "
+                    f"{done - done % every}. Yours holds those from after {learn['target']:g}."
                 ),
             )

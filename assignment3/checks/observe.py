@@ -1,5 +1,6 @@
 """The first half of a check: run the student's code, and note what it does."""
 
+import dis
 import inspect
 import io
 import linecache
@@ -79,6 +80,8 @@ def describe_error(error: BaseException) -> Failure:
         MemoryError: "Your code asked for far more memory than this question needs.",
     }
     text = next((words for kind, words in advice.items() if isinstance(error, kind)), text)
+    if "torch.return_types" in text or "only integer tensors of a single element" in text:
+        text += "\nIs a pair used as a tensor here? Along a dimension, torch's max returns values and positions."
     return Failure("exception", type(error).__name__, text, where)
 
 
@@ -141,9 +144,13 @@ def _questions_named_by(function: Any, question: Question) -> list[str]:
     while pending:
         code = pending.pop()
         pending += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-        for name in set(code.co_names) - names:
-            names.add(name)
-            helper = function.__globals__.get(name)
-            if inspect.isfunction(helper) and loader.is_student_file(helper.__code__.co_filename):
-                pending.append(helper.__code__)
+        # Not attributes: `run.learn` is no use of the student's own `learn`.
+        loaded = {step.argval for step in dis.get_instructions(code) if step.opname in ("LOAD_GLOBAL", "IMPORT_FROM")}
+        for name in loaded - names:
+            thing = function.__globals__.get(name)
+            if inspect.isfunction(thing) and loader.is_student_file(thing.__code__.co_filename):
+                pending.append(thing.__code__)
+            elif inspect.ismodule(thing) and loader.is_student_file(getattr(thing, "__file__", None) or ""):
+                names.update(code.co_names)
+        names |= loaded
     return [other.number for other in QUESTIONS.values() if other != question and names & set(other.functions)]

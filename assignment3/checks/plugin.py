@@ -9,7 +9,7 @@ import pytest
 
 from assignment3.checks.judge import report
 from assignment3.checks.local import Checker
-from assignment3.checks.summary import points_so_far
+from assignment3.checks.summary import PROBE_STATES, points_so_far
 from assignment3.course import QUESTIONS, TRAINING_USES, load_course
 from assignment3.errors import UserError
 
@@ -83,7 +83,10 @@ def pytest_terminal_summary(
     yield
     checker = config.stash[CHECKER]
     if checker.verdicts:
-        probes_failed = any(PROBES in failure.nodeid for failure in terminalreporter.stats.get("failed", []))
+        seen = {
+            state for state in PROBE_STATES for one in terminalreporter.stats.get(state, []) if PROBES in one.nodeid
+        }
+        probes = next((state for state in PROBE_STATES if state in seen), "")
         terminalreporter.section("points so far")
-        for line in points_so_far(checker.course, checker.verdicts, probes_failed):
+        for line in points_so_far(checker.course, checker.verdicts, probes):
             terminalreporter.line(line)

@@ -3,6 +3,8 @@
 from assignment3.checks.judge import Verdict
 from assignment3.course import Course, Question
 
+PROBE_STATES = {"failed": "they fail", "skipped": "they wait for parts 2 and 5", "passed": "they pass"}
+
 
 def table_row(course: Course, question: Question, points: float, remark: str) -> str:
     """Return one line of the table."""
@@ -18,12 +20,21 @@ def verdict_row(course: Course, question: Question, verdict: Verdict) -> str:
     return table_row(course, question, verdict.points(course.points[question.number]), remark)
 
 
-def points_so_far(course: Course, verdicts: dict[str, Verdict], probes_failed: bool) -> list[str]:
+def total_row(label: str, points: dict[Question, float], course: Course) -> str:
+    """Return the line that adds some questions up."""
+    extra = sum(earned for question, earned in points.items() if question.extra_credit)
+    row = f"{label:29}{sum(points.values()) - extra:6g} / {sum(map(course.maximum, points)):g}"
+    return f"{row}, plus {extra:g} extra" if extra else row
+
+
+def points_so_far(course: Course, verdicts: dict[str, Verdict], probes: str) -> list[str]:
     """Return the table for the questions that were checked, and the next thing to do."""
     checked = [question for question in course.code_questions if question.number in verdicts]
     lines = [verdict_row(course, question, verdicts[question.number]) for question in checked]
-    earned = sum(verdicts[question.number].points(course.points[question.number]) for question in checked)
-    lines.append(f"{'Code checked so far':29}{earned:6g} / {sum(map(course.maximum, checked)):g}")
+    points = {question: verdicts[question.number].points(course.points[question.number]) for question in checked}
+    lines.append(total_row("Code checked so far", points, course))
+    if probes:
+        lines.append(f"Probes of your whole DQN (unscored): {PROBE_STATES[probes]}")
 
     failing = [q for q in checked if not verdicts[q.number].passed and not (q.extra_credit and verdicts[q.number].todo)]
     games = [question.game for question in course.questions if question.game]
@@ -31,7 +42,7 @@ def points_so_far(course: Course, verdicts: dict[str, Verdict], probes_failed: b
         question = failing[0]
         verb = "fill in" if verdicts[question.number].todo == question.number else "fix"
         step = f"{verb} {question.number} in {question.module}.py, then run `pytest -k {question.slug}`."
-    elif probes_failed:
+    elif probes == "failed":
         step = "find out why your whole DQN misses the known Q-values; see the failure above."
     elif len(checked) < len(course.code_questions):
         step = "run `pytest` to check every question."

@@ -46,8 +46,10 @@ def sync(function: Callable[..., Any], inputs: dict[str, Any], observation: Obse
     """Observe both networks after a sync, and the target again once the online network has moved on."""
     online, target = _network(inputs["online"]), _network(inputs["target"])
     function(online, target)
-    observation.values["the target's weights"] = describe(parameters_to_vector(target.parameters()))
-    observation.values["the online weights"] = describe(parameters_to_vector(online.parameters()))
+    observation.values["the target's weights and biases, flattened"] = describe(
+        parameters_to_vector(target.parameters())
+    )
+    observation.values["the online weights and biases, flattened"] = describe(parameters_to_vector(online.parameters()))
     for weight in online.parameters():
         weight.detach().add_(1)
     later = describe(parameters_to_vector(target.parameters()))
@@ -63,8 +65,8 @@ def take_steps(function: Callable[..., Any], inputs: dict[str, Any], observation
         result = function(online, target, optimizer, batch)
     reached = any(weight.grad is not None and bool(weight.grad.any()) for weight in target.parameters())
     observation.values |= {
-        RESULT: describe(result),
-        "the online weights afterwards": describe(parameters_to_vector(online.parameters())),
+        "the result (the TD errors)": describe(result),
+        "the online weights and biases afterwards, flattened": describe(parameters_to_vector(online.parameters())),
         "the target's weights afterwards": describe(parameters_to_vector(target.parameters())),
         "whether a gradient reached the target (1 is yes)": describe(reached),
         "whether the result still needs a gradient (1 is yes)": describe(getattr(result, "requires_grad", False)),

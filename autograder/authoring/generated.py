@@ -1,5 +1,7 @@
 """The files that are made from the solution and course.toml: stubs, public cases, course.json and the handout."""
 
+import re
+
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from assignment3.atari.settings import PRESETS
@@ -51,7 +53,7 @@ def _handout(settings: CourseSettings) -> str:
         undefined=StrictUndefined,
         keep_trailing_newline=True,
     )
-    return templates.get_template("handout.md").render(
+    text = templates.get_template("handout.md").render(
         course=course,
         has=course.includes,
         part=lambda part: any(course.includes(number) for number in QUESTIONS if number.startswith(f"{part}.")),
@@ -62,3 +64,5 @@ def _handout(settings: CourseSettings) -> str:
         step_cap=STEP_CAP,
         seconds=SECONDS_PER_QUESTION,
     )
+    # A line statement swallows the blank lines after it, and Markdown needs one to end a table.
+    return re.sub(r"(?<=\|\n)(?=[^|\n])|(?<=[^\n]\n)(?=#+ )", "\n", text)

@@ -42,7 +42,7 @@ def _evaluation() -> Iterator[Case]:
         inputs = {"mdp": "gridworld", "policy": [[0.25] * 4] * 16, "sweeps": _sweeps("gridworld", name)}
         cells = [cell for row in gridworld[source][name] for cell in row]
         tolerance = gridworld["printed_tolerance"] if source == "printed" else 1e-4
-        label = f"{name.replace('_', ' ')} ({source})"
+        label = f"{name.replace('_', ' ')} ({'exact values' if source == 'exact' else 'as on the slide'})"
         yield _case("evaluate_policy", "gridworld", label, inputs, cells, tolerance=tolerance, rules={"grid": [4, 4]})
 
 

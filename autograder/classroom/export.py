@@ -1,6 +1,8 @@
 """Reads Gradescope's export of a class, or any folder of uploads."""
 
+import errno
 import hashlib
+import logging
 import re
 import zipfile
 from dataclasses import dataclass
@@ -81,7 +83,13 @@ def _unpack(export: Path, folder: Path) -> Path:
             wanted = [member for member in archive.infolist() if not any(map(is_clutter, member.filename.split("/")))]
             if sum(member.file_size for member in wanted) > MAX_UNPACKED_BYTES:
                 raise UserError(f"{export} unpacks to over {MAX_UNPACKED_BYTES // 10**9} GB.")
-            archive.extractall(folder, wanted)
+            for member in wanted:
+                try:
+                    archive.extract(member, folder)
+                except OSError as error:  # one student's impossible file name must not stop the class
+                    if error.errno not in (errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR):
+                        raise
+                    logging.getLogger(__name__).warning("Left out %a: %s", member.filename[:150], error.strerror)
     except zipfile.BadZipFile as error:
         raise UserError(f"{export} is neither a folder nor a whole zip file: {error}") from None
     return folder

@@ -47,8 +47,8 @@ class Sandbox:
 
     def observe(
         self, question: Question, sources: dict[str, bytes], cases: Sequence[Case], seconds: float, deadline: Deadline
-    ) -> tuple[list[Observation], float]:
-        """Return what an upload's code does on each case, and the seconds that it was charged."""
+    ) -> list[Observation]:
+        """Return what an upload's code does on each case."""
         self.start(deadline)
         job = {
             "question": question.number,
@@ -60,14 +60,14 @@ class Sandbox:
         with suppress(ValidationError):
             observations = _OBSERVATIONS.validate_json(result)
             if len(observations) == len(cases) and not reply["stopped"]:
-                return observations, reply["seconds"]
+                return observations
         if reply["stopped"]:
             message = _LIMITS[reply["stopped"]]
         elif reply["exit"] < 0:
             message = f"Your code crashed Python: {signal.strsignal(-reply['exit'])}."
         else:
             message = "Your code ended Python, or left no readable result. Look for os._exit, or a huge return value."
-        return [Observation(failure=Failure("stopped", "limit", message))] * len(cases), reply["seconds"]
+        return [Observation(failure=Failure("stopped", "limit", message))] * len(cases)
 
     def start(self, deadline: Deadline) -> None:
         """Start the server if it is not running, and check the walls from inside."""

@@ -88,18 +88,17 @@ def _be_the_job(folder: Path, rules: Any, user: int | None, ready: int, files: l
 
 def _watch(pid: int, seconds: float, scratch: Path) -> dict[str, Any]:
     """Wait for a job, and end it at a limit. It is charged for computing and for sleeping, never for a busy machine."""
-    process, asleep, used, stopped = psutil.Process(pid), 0.0, 0.0, ""
+    process, asleep, stopped = psutil.Process(pid), 0.0, ""
     memory_limit = psutil.Process().memory_info().rss + lockdown.MEMORY_GROWTH * 1.25
     pause = 0.002  # most jobs are over in a few hundredths of a second
     while True:
         time.sleep(pause)
-        finished, status, usage = os.wait4(pid, os.WNOHANG)
+        finished, status = os.waitpid(pid, os.WNOHANG)
         if finished:
-            spent = usage.ru_utime + usage.ru_stime
-            return {"exit": os.waitstatus_to_exitcode(status), "stopped": stopped, "seconds": spent + asleep}
+            return {"exit": os.waitstatus_to_exitcode(status), "stopped": stopped}
         try:
             with process.oneshot():
-                asleep += pause * (process.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED))
+                asleep += pause * (process.status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP))
                 used, memory = asleep + sum(process.cpu_times()[:2]), process.memory_info().rss
         except psutil.NoSuchProcess:  # it has just ended
             continue

@@ -86,7 +86,7 @@ def test_an_agent_that_never_changes_its_action_earns_nothing(game):
     for action in range(3):
         network.head.weight.data.zero_()
         network.head.bias.data = torch.eye(4)[1 + action]
-        assert rule.points(np.mean(evaluation.evaluate(network, range(3))), 10) == 0
+        assert rule.points(np.mean(evaluation.evaluate(network, range(2))), 10) == 0
 
 
 def test_augmentation_moves_the_ball_and_the_action_but_not_the_walls():

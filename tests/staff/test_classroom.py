@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+import zipfile
 from dataclasses import replace
 
 import pytest
@@ -50,6 +51,8 @@ def test_an_export_is_graded_and_reported(tmp_path):
     copy_solution(top / "submission_3", exploration=before("linear_schedule", "print('<b>mine</b>'); os.abort()"))
     (top / "submission_metadata.yml").write_text(METADATA, "utf-8")
     export = shutil.make_archive(tmp_path / "export", "zip", top.parent)
+    with zipfile.ZipFile(export, "a") as archive:
+        archive.writestr(f"{top.name}/submission_1/{'x' * 300}", "")
     done = python(
         "-m", "autograder", "grade-class", export, "--out", out, "--course", ROOT / "examples/tabular-only.toml"
     )
@@ -84,6 +87,7 @@ def regrade(tmp_path, sandbox, monkeypatch):
     """Grade a plain folder of three uploads, and return which were graded and how many checkpoints played."""
     for name in ("a", "b", "c"):
         copy_solution(tmp_path / "class" / name)
+    (tmp_path / "class/c/td.py").rename(tmp_path / "class/c/td \udce9.py")  # a name that is not UTF-8
     for name in ("a", "b"):
         shutil.copy(SOLUTIONS / "checkpoints/pong.safetensors", tmp_path / "class" / name)
     played, graded, grade = [], [], batch.grade
@@ -112,7 +116,7 @@ def regrade(tmp_path, sandbox, monkeypatch):
 
 
 def test_an_interrupted_run_goes_on(regrade, rubric):
-    small = narrowed(rubric, "2.1")
+    small = narrowed(rubric, "2.1", "3.1")
     with pytest.raises(KeyboardInterrupt):
         regrade(small, stop_after=2)
     assert [regrade(small)[0], regrade(small)[0]] == [1, 0]

@@ -89,5 +89,5 @@ def test_the_examples_make_a_working_assignment(tmp_path, example, modules, chec
     for question in settings.course.code_questions:
         (tmp_path / f"assignment3/{question.module}.py").write_bytes((SOLUTIONS / f"{question.module}.py").read_bytes())
     assert f"{checks} passed" in python("-m", "pytest", cwd=tmp_path).stdout
-    expected = "100 / 100" if example == "tabular-only" else "65 / 100"
+    expected = "100 / 100" if example == "tabular-only" else "60 / 100, plus 5 extra"
     assert expected in python("-m", "assignment3", "submit", cwd=tmp_path).stdout

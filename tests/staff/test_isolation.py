@@ -112,3 +112,9 @@ def test_with_no_sandbox_the_grader_refuses(monkeypatch):
 def test_a_plain_user_is_refused_where_the_secrets_are_readable(tmp_path, rubric):
     (mark,) = grade(read_upload(copy_solution(tmp_path)), narrowed(rubric, "2.1"), Sandbox("user", []), Deadline())
     assert mark.grader_fault and mark.points == 0
+
+
+def test_slow_code_that_passes_the_public_cases_has_as_long_for_the_hidden_ones(tmp_path, marks_of, monkeypatch):
+    monkeypatch.setattr(code_marks, "SECONDS_PER_QUESTION", 3)
+    slow = "import time\nwhile time.process_time() < 2.2: pass\n"
+    assert marks_of(copy_solution(tmp_path, fitted=slow), "4.1")["4.1"].points == 6

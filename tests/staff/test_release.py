@@ -80,8 +80,11 @@ def test_a_release_does_not_delete_work_in_its_student_folder(released, student)
 def test_a_new_student_is_told_what_to_do_and_can_submit(student):
     done = python("-m", "pytest", cwd=student)
     assert done.returncode == 1 and "0 / 80" in done.stdout and "Next: fill in 1.1 in bellman.py" in done.stdout
-    assert "0 / 100" in python("-m", "assignment3", "submit", cwd=student).stdout
-    assert len(unzipped(student / "submission.zip")) == 5
+    (student / "assignment3/td.py").write_text("import yaml\nfrom . import mine\n")
+    (student / "assignment3/mine.py").write_text("import numpy\n")
+    printed = python("-m", "assignment3", "submit", cwd=student).stdout
+    assert "0 / 100" in printed and re.findall(r"WARNING: (.*?),", printed) == ["td.py imports yaml"]
+    assert len(unzipped(student / "submission.zip")) == 6
 
 
 def test_every_command_in_the_handout_works(student, marks_of):

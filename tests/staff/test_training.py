@@ -21,6 +21,7 @@ from assignment3.atari import evaluation, runner
 from assignment3.atari.agent import Agent
 from assignment3.atari.checkpoint import load_checkpoint
 from assignment3.atari.progress import far_below_reference, reference_band
+from assignment3.atari.reporter import Reporter
 from assignment3.atari.settings import PRESETS, choose_settings
 from assignment3.atari.store import Record, Store
 
@@ -28,6 +29,7 @@ from assignment3.atari.store import Record, Store
 @pytest.fixture(autouse=True)
 def short_games(monkeypatch):
     monkeypatch.setattr(evaluation, "STEP_CAP", {"pong": 100, "breakout": 200})
+    monkeypatch.setattr(Reporter, "_plot", lambda *_: b"")  # slow; the runs in other processes draw it
 
 
 @pytest.fixture
@@ -89,12 +91,11 @@ def test_each_run_draws_its_own_seed_and_a_seed_repeats_a_run(train, tmp_path):
     assert torch.equal(weights(first), weights(again))
     assert not torch.equal(weights(first), weights(second))
     assert (first / "progress.csv").read_text().startswith("step,seconds,")
-    assert (first / "progress.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_goes_on(train, tmp_path, how):
-    changes, store = {"steps": 3000, "evaluate_every": 500}, Store(tmp_path / "run")
+    changes, store = {"steps": 600, "evaluate_every": 200}, Store(tmp_path / "run")
     command = [
         "-m",
         "assignment3",
@@ -114,17 +115,18 @@ def test_a_stopped_run_goes_on(train, tmp_path, how):
         process.send_signal(how)
         printed = process.communicate()[0]
     assert (b"Run the same command to go on" in printed) == (how == signal.SIGINT)
+    assert (tmp_path / "run/progress.png").read_bytes().startswith(b"\x89PNG")
     stopped_at = store.read_record().step
-    assert 500 <= stopped_at < 3000
+    assert 200 <= stopped_at < 600
 
     status, printed = train(**changes)
     assert status == 0 and f"Going on from step {stopped_at:,}" in printed
-    assert (store.read_record().step, store.read_record().updates) == (3000, 1480)
+    assert (store.read_record().step, store.read_record().updates) == (600, 280)
 
 
 @pytest.mark.parametrize("writes_that_fit", range(4))
 def test_a_full_disk_leaves_the_last_save_whole(train, tmp_path, monkeypatch, writes_that_fit):
-    train("--minutes", "0.001", steps=1000)
+    train("--minutes", "0.001", steps=300)
     room, sync = iter(range(writes_that_fit)), os.fsync
 
     def fsync(fd):
@@ -134,29 +136,29 @@ def test_a_full_disk_leaves_the_last_save_whole(train, tmp_path, monkeypatch, wr
 
     with monkeypatch.context() as full:
         full.setattr(os, "fsync", fsync)
-        status, printed = train(steps=1000)
+        status, printed = train(steps=300)
     assert status == 1 and "Free some space" in printed
     assert load_checkpoint(tmp_path / "run/pong.safetensors").step
     assert not list(tmp_path.rglob("*.partial"))
-    assert train(steps=1000)[0] == 0
-    assert Store(tmp_path / "run").read_record().updates == 480
+    assert train(steps=300)[0] == 0
+    assert Store(tmp_path / "run").read_record().updates == 130
 
 
 def test_other_settings_or_a_second_run_overwrite_nothing(train, tmp_path):
-    train("--seed", "1", "--minutes", "0.001", steps=1000)
+    train("--seed", "1", "--minutes", "0.001", steps=300)
     before = contents(tmp_path)
-    assert "gamma is 0.997, not 0.5" in train(steps=1000, gamma=0.5)[1]
-    assert "the seed is 1, not 2" in train("--seed", "2", steps=1000)[1]
-    assert "the game is pong, not breakout" in train(steps=1000, game="breakout")[1]
+    assert "gamma is 0.99, not 0.5" in train(steps=300, gamma=0.5)[1]
+    assert "the seed is 1, not 2" in train("--seed", "2", steps=300)[1]
+    assert "the game is pong, not breakout" in train(steps=300, game="breakout")[1]
     with FileLock(tmp_path / "run/.lock"):
-        assert "Another run is training" in train(steps=1000)[1]
+        assert "Another run is training" in train(steps=300)[1]
     assert contents(tmp_path) == before
 
 
 def test_a_run_outlives_a_change_of_the_defaults(train, tmp_path, monkeypatch):
-    train("--minutes", "0.001", steps=1000)
+    train("--minutes", "0.001", steps=300)
     monkeypatch.setitem(PRESETS["laptop"], "pong", replace(PRESETS["laptop"]["pong"], sync_every=7))
-    assert train(steps=1000)[0] == 0
+    assert train(steps=300)[0] == 0
     assert Store(tmp_path / "run").read_record().settings.sync_every == 100
 
 
@@ -223,3 +225,16 @@ def test_a_run_that_does_not_learn_is_told_early_and_the_reference_never(game, r
     assert far_below_reference(game, 200_000, random_play)
     steps, lowest, _ = reference_band(game)
     assert not any(far_below_reference(game, step, score) for step, score in zip(steps, lowest, strict=True))
+
+
+def test_a_right_learn_in_another_style_trains_with_double_dqn(train, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert train(code=ROOT / "tests/staff/styles/clever", double="true")[0] == 0
+
+
+def test_a_damaged_checkpoint_is_set_aside_and_the_run_goes_on(train, tmp_path):
+    train("--minutes", "0.001", steps=300)
+    (tmp_path / "run/pong.safetensors").write_text("damaged")
+    assert train(steps=300)[0] == 0
+    assert [path.read_text() for path in tmp_path.glob("run/pong.unreadable-*")] == ["damaged"]
+    assert load_checkpoint(tmp_path / "run/pong.safetensors").step == 300

@@ -25,12 +25,12 @@ def fitted(code: Code) -> Drawn:
     for panel, done in zip(axes, (2, 8, rounds), strict=True):
         title = f"Round {done}: {sizes[done]} transitions"
         draw_table(panel, tables[done], title, 1, examples.ACTION_NAMES["corridor"])
-    curve.plot([table[:, 2] for table in tables], label=[f"state {state}" for state in range(4)])
-    curve.set(title="Q(s, right)", xlabel="round")
-    curve.legend(loc=(0.5, 0.55), fontsize=8)
+    curve.semilogx(range(1, rounds + 1), [np.abs(table - tables[-1]).sum() for table in tables[1:]])
+    curve.set(title="Distance from the last table", xlabel="round")
     return figure, (
         "Each round plays an episode, adds it to the data, and fits. Old episodes stay useful: it is off-policy.\n"
-        "With one feature for each state and action, it reaches the corridor's Q* without ever seeing the model."
+        "With one feature for each state and action, it reaches the corridor's Q* without ever seeing the model.\n"
+        "Episodes start in any cell, the last one included, so every row gets data."
     )
 
 

@@ -23,7 +23,8 @@ def gridworld(code: Code) -> Drawn:
 def improvement(code: Code) -> Drawn:
     mdp = examples.gridworld()
     before = np.asarray(code.evaluate_policy(mdp, RANDOM_POLICY, 100), float)
-    policy = np.asarray(code.improve_policy(mdp, before), float)
+    # Rounded, or float noise would break the ties between cells that mirror each other.
+    policy = np.asarray(code.improve_policy(mdp, before.round(4)), float)
     after = np.asarray(code.evaluate_policy(mdp, policy, 100), float)
     figure, (left, middle, right) = panels(3, width=3.3)
     draw_table(left, before.reshape(4, 4), "V of the random policy", 8, digits=2)
