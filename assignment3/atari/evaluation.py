@@ -10,7 +10,7 @@ from assignment3.atari.emulator import STICKY_ACTIONS, Games
 from assignment3.atari.network import QNetwork
 
 # A greedy agent can keep a rally going for ever. A game that reaches its cap keeps its score.
-STEP_CAP = {"pong": 5000, "breakout": 3000}
+STEP_CAP = {"pong": 10_000, "breakout": 3000}
 GAMES_AT_ONCE = 16  # bounds the emulators' memory
 
 # Students' seeds start at 0, and those that choose a run's best weights start here.

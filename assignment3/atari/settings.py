@@ -40,7 +40,7 @@ class Settings:
     temperature_end: float = _setting(0.005, "Boltzmann temperature afterwards", low=1e-9)
     averaging: float = _setting(0.995, "Saved weights are a moving average with this decay; 0 is none", high=0.99999)
     evaluate_every: int = _setting(250_000, "Steps between tests of the greedy policy", low=1)
-    evaluation_games: int = _setting(16, "Games per test", low=1, high=100)
+    evaluation_games: int = _setting(8, "Games per test", low=1, high=100)
 
 
 _NATURE = Settings(
@@ -69,6 +69,7 @@ PRESETS = {
             replay_steps=500_000,
             augment=True,
             evaluate_every=375_000,
+            evaluation_games=16,
         ),
     },
     "nature": {"pong": _NATURE, "breakout": _NATURE},
