@@ -12,7 +12,7 @@ test: $(INSTALLED)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/pytest -q
-	$(BIN)/pytest -q -rfs tests/staff
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -rfs -n 2 --dist loadgroup tests/staff
 
 release: $(INSTALLED)
 	$(BIN)/python -m autograder release --out release

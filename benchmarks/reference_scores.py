@@ -2,6 +2,7 @@
 
 import argparse
 import statistics
+from pathlib import Path
 
 import numpy as np
 
@@ -22,7 +23,7 @@ def mark_noise(returns: list[float], rule: GameRule) -> tuple[float, float]:
     return float(marks.std()), float((marks == 10).mean())
 
 
-def baseline_score(game: str, action: int | None, count: int = 16) -> float:
+def baseline_score(game: str, action: int | None, count: int = 8) -> float:
     """Return the mean first game of an agent that holds one action, or for None acts at random."""
     games, rng, scores = Games(game, "laptop", range(count)), np.random.default_rng(0), np.full(count, np.nan)
     while np.isnan(scores).any():
@@ -32,21 +33,24 @@ def baseline_score(game: str, action: int | None, count: int = 16) -> float:
     return float(scores.mean())
 
 
-def report(game: str, games: int, games_without_sticky: int) -> None:
+def report(path: Path, games: int, games_without_sticky: int) -> None:
+    checkpoint = load_checkpoint(path)
+    game = checkpoint.network.game
     rule = load_course().games[game]
-    paths = sorted(SOLUTIONS.glob(f"checkpoints/**/{game}*.safetensors"), key=lambda path: load_checkpoint(path).seed)
-    for path in paths:
-        checkpoint = load_checkpoint(path)
-        returns = evaluate_with_bar(checkpoint.network, games)
-        plain = statistics.fmean(evaluate_with_bar(checkpoint.network, games_without_sticky, sticky=0))
-        curve = np.genfromtxt(REFERENCE_FOLDER / f"{game}-{checkpoint.seed}.csv", delimiter=",", names=True)
-        reached = curve["step"][curve["score"] >= rule.threshold][:1].tolist()
-        print(
-            f"{game} seed {checkpoint.seed}, step {checkpoint.step}: mean {statistics.fmean(returns):.1f}, "
-            f"sd {statistics.stdev(returns):.1f}; not sticky {plain:.1f}; mark's sd and share of full marks "
-            f"{mark_noise(returns, rule)}; training score at the threshold by step {reached}\n  {returns}",
-            flush=True,
-        )
+    returns = evaluate_with_bar(checkpoint.network, games)
+    plain = statistics.fmean(evaluate_with_bar(checkpoint.network, games_without_sticky, sticky=0))
+    curve = np.genfromtxt(REFERENCE_FOLDER / f"{game}-{checkpoint.seed}.csv", delimiter=",", names=True)
+    reached = curve["step"][curve["score"] >= rule.threshold][:1].tolist()
+    print(
+        f"{game} seed {checkpoint.seed}, step {checkpoint.step}: mean {statistics.fmean(returns):.1f}, "
+        f"sd {statistics.stdev(returns):.1f}; not sticky {plain:.1f}; mark's sd and share of full marks "
+        f"{mark_noise(returns, rule)}; training score at the threshold by step {reached}\n  {returns}",
+        flush=True,
+    )
+
+
+def report_baselines(game: str) -> None:
+    paths = sorted(SOLUTIONS.glob(f"checkpoints/**/{game}*.safetensors"))
     samples = np.array([sketch("", game, path.read_bytes()).sample for path in paths])
     print(f"{game}: correlations between seeds {(samples @ samples.T)[np.triu_indices(len(paths), 1)].round(3)}")
     print(f"{game}: random, then each action held: {[baseline_score(game, action) for action in (None, 0, 1, 2)]}")
@@ -54,8 +58,11 @@ def report(game: str, games: int, games_without_sticky: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("game", choices=GAMES)
+    parser.add_argument("checkpoints", type=Path, nargs="*", help="with none, it reports agents that have not learned")
     parser.add_argument("--games", type=int, default=32)
-    parser.add_argument("--games-without-sticky", type=int, default=8)
+    parser.add_argument("--games-without-sticky", type=int, default=4)
     args = parser.parse_args()
-    report(args.game, args.games, args.games_without_sticky)
+    for checkpoint_path in args.checkpoints:
+        report(checkpoint_path, args.games, args.games_without_sticky)
+    for name in () if args.checkpoints else GAMES:
+        report_baselines(name)

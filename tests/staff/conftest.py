@@ -61,3 +61,10 @@ def released(tmp_path_factory):
     done = python("-m", "autograder", "release", "--course", course_copy("course.toml", folder), "--out", folder)
     assert done.returncode == 0, done.stderr
     return folder
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    # Two workers share the tests. A release takes over a minute, so all that need one go to the same worker.
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("release" if "released" in item.fixturenames else "others"))

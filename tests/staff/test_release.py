@@ -89,6 +89,8 @@ def test_a_new_student_is_told_what_to_do_and_can_submit(student):
 
 def test_every_command_in_the_handout_works(student, marks_of):
     copy_solution(student / "assignment3")
+    course = student / "assignment3/course.json"
+    course.write_text(re.sub(r'"games": \d+', '"games": 1', course.read_text()))
     handout = (student / "handout.md").read_text()
     commands = [line for block in re.findall(r"```console\n(.*?)```", handout, re.S) for line in block.splitlines()]
     assert {line.split()[-1] for line in commands if " demo " in line} == set(DEMOS)
