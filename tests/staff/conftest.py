@@ -58,7 +58,9 @@ def marks_of(rubric, sandbox):
 def released(tmp_path_factory):
     """A release of the default course, beside its course.toml."""
     folder = tmp_path_factory.mktemp("course")
-    done = python("-m", "autograder", "release", "--course", course_copy("course.toml", folder), "--out", folder)
+    course = course_copy("course.toml", folder)
+    course.write_text(f'seed = "{SEED}"\n{course.read_text()}')
+    done = python("-m", "autograder", "release", "--course", course, "--out", folder)
     assert done.returncode == 0, done.stderr
     return folder
 
