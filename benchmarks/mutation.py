@@ -8,20 +8,17 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from types import ModuleType
 
 from cosmic_ray import plugins
 from cosmic_ray.mutating import mutate_code
 
 from assignment3.checks.cases import Suite, load_suite
 from assignment3.checks.judge import judge
-from assignment3.checks.local import warm_up_torch
-from assignment3.checks.observe import observe
 from assignment3.course import QUESTIONS, Question
 from assignment3.loader import MODULES
 from autograder.authoring.project import solution_source
 from autograder.authoring.stubs import BLOCK
-from autograder.authoring.suites import make_cases
+from autograder.authoring.suites import make_cases, observe_source
 
 SEEDS = 10
 
@@ -47,14 +44,10 @@ def hidden(question: Question) -> list[Suite]:
 
 
 def passes(question: Question, source: str, suite: Suite) -> bool:
-    module = ModuleType("mutant")
-    exec(compile(source, "<mutant>", "exec"), vars(module))
-    calls = [(case.function, case.inputs) for case in suite.cases]
-    return judge(question, suite, observe(question, module, calls, seconds=2)).passed
+    return judge(question, suite, observe_source(question, source, suite.cases)).passed
 
 
 def main() -> None:
-    warm_up_torch()
     counts: Counter[str] = Counter()
     for source in map(solution_source, MODULES):
         for block in BLOCK.finditer(source):

@@ -25,7 +25,8 @@ def mark_noise(returns: list[float], rule: GameRule) -> tuple[float, float]:
 
 def baseline_score(game: str, action: int | None, count: int = 8) -> float:
     """Return the mean first game of an agent that holds one action, or for None acts at random."""
-    games, rng, scores = Games(game, "laptop", range(count)), np.random.default_rng(0), np.full(count, np.nan)
+    games, rng = Games(game, "laptop", range(count)), np.random.default_rng(0)
+    scores: np.ndarray = np.full(count, np.nan)
     while np.isnan(scores).any():
         games.send(rng.integers(3, size=count) if action is None else np.full(count, action))
         games.receive()

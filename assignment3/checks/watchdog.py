@@ -5,10 +5,14 @@ import signal
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import FrameType
 
 import psutil
+
+from assignment3.loader import is_student_file
 
 SECONDS_PER_QUESTION = 5  # of processor time, so a busy machine costs nothing
 MEMORY_GROWTH = 1_000_000_000
@@ -30,7 +34,7 @@ def limit(seconds: float) -> Iterator[None]:
     def watch() -> None:
         nonlocal debugging
         # It fires again and again, in case a bare `except` swallows it.
-        while not finished.wait(0.002 if reasons else 0.1):
+        while not finished.wait(0.005 if reasons else 0.1):
             main = sys._current_frames().get(threading.main_thread().ident or 0)
             while main is not None and not debugging:
                 debugging, main = main.f_trace is not None, main.f_back
@@ -42,10 +46,11 @@ def limit(seconds: float) -> Iterator[None]:
             if reasons:
                 _thread.interrupt_main()
 
-    def interrupt(_: int, frame: object) -> None:
+    def interrupt(_: int, frame: FrameType | None) -> None:
         if not reasons:
             raise KeyboardInterrupt
-        if not finished.is_set():
+        # Only within the student's code: the checker must be left to note where it stopped, and to tidy up.
+        if frame and any(is_student_file(outer.f_code.co_filename) for outer, _ in traceback.walk_stack(frame)):
             raise LimitReached(reasons[0])
 
     before = signal.signal(signal.SIGINT, interrupt)

@@ -13,6 +13,7 @@ from assignment3.checks.local import warm_up_torch
 from assignment3.checks.observation import Observation
 from assignment3.checks.observe import observe
 from assignment3.course import Question
+from assignment3.loader import code_folder
 from autograder.authoring.catalogue import AuthoringError, all_mistakes
 from autograder.authoring.generators import GENERATORS
 from autograder.authoring.lectures import lecture_cases
@@ -33,7 +34,8 @@ def observe_source(question: Question, source: str, cases: list[Case]) -> list[O
         warm_up_torch()
     module = ModuleType(f"assignment3.{question.module}")
     module.__package__ = "assignment3"
-    exec(compile(source, f"<{question.module}>", "exec"), vars(module))
+    # Under a student's file name, because the time limit stops only code in those.
+    exec(compile(source, code_folder() / f"{question.module}.py", "exec"), vars(module))
     return observe(question, module, [(case.function, case.inputs) for case in cases])
 
 
