@@ -31,7 +31,7 @@ def settings_with(tmp_path, old, new):
         ('"1.1" = 5', "", 'points."1.1": missing'),
         ('"1.1" = 5', '"1.1" = 5\n"9.9" = 1', 'points."9.9": there is no such question'),
         ("\nthreshold", "\ntreshold", "atari.pong.treshold: there is no such key"),
-        ("floor = -20", "floor = 30", "atari.pong: threshold must be above floor"),
+        ("floor = -19", "floor = 30", "atari.pong: threshold must be above floor"),
         ("[atari.pong]", "[atari.tennis]", "atari.tennis"),
         ("dropped = []", 'dropped = ["8"]', "questions.dropped: '8' is no question or part"),
         ("dropped = []", 'dropped = ["2"]', "questions.dropped: 6.1 needs 2.1"),
