@@ -166,7 +166,7 @@ def test_a_worse_run_never_replaces_the_file_to_submit(train, tmp_path):
     good = (SOLUTIONS / "checkpoints/breakout.safetensors").read_bytes()
     (tmp_path / "run").mkdir()
     (tmp_path / "run/breakout.safetensors").write_bytes(good)
-    assert "and stays" in train(game="breakout")[1]
+    assert "and stays" in train("--seed", "7", game="breakout")[1]
     assert (tmp_path / "run/breakout.safetensors").read_bytes() == good
 
 
