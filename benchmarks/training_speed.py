@@ -1,6 +1,6 @@
 """Steps a second while learning, beside Stable-Baselines3's DQN and the bare emulator. Needs a quiet machine.
 
-Each measurement has a process of its own. They take turns, and the medians are compared.
+Each measurement has a process of its own. They take short turns, so that a drift in the machine's speed hits all alike.
 """
 
 import argparse
@@ -12,14 +12,15 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+Turns = Iterator[dict[str, float]]  # each `next` takes one turn, and gives its figures
+
 
 def _rate(advance: Callable[[int], object], steps: int, seconds: float) -> float:
-    advance(steps)  # not timed: first calls are slow
     start, done = time.perf_counter(), 0
     while time.perf_counter() - start < seconds:
         advance(steps)
@@ -27,7 +28,7 @@ def _rate(advance: Callable[[int], object], steps: int, seconds: float) -> float
     return done / (time.perf_counter() - start)
 
 
-def baseline(game: str, seconds: float) -> dict[str, float]:
+def baseline(game: str, seconds: float) -> Turns:
     """Stable-Baselines3 with the RL Zoo's Atari settings, past its warm-up and its epsilon schedule."""
     import ale_py
     import gymnasium
@@ -40,10 +41,12 @@ def baseline(game: str, seconds: float) -> dict[str, float]:
     zoo: dict[str, Any] = {"buffer_size": 100_000, "learning_rate": 1e-4, "batch_size": 32, "train_freq": 4}
     zoo |= {"target_update_interval": 1000, "exploration_final_eps": 0.01}
     model = DQN("CnnPolicy", env, learning_starts=100, exploration_initial_eps=0.01, device="cpu", **zoo)
-    return {"rate": _rate(lambda steps: model.learn(steps, reset_num_timesteps=False), 160, seconds)}
+    model.learn(160)
+    while True:
+        yield {"rate": _rate(lambda steps: model.learn(steps, reset_num_timesteps=False), 80, seconds)}
 
 
-def ours(preset: str, game: str, seconds: float) -> dict[str, float]:
+def ours(preset: str, game: str, seconds: float) -> Turns:
     """The reference loop, with the share of the main thread's time that each part takes."""
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # as the command line does
     from assignment3.atari import hardware
@@ -66,28 +69,31 @@ def ours(preset: str, game: str, seconds: float) -> dict[str, float]:
     parts = {"learn": (agent.run, "learn"), "sample": (agent.replay, "sample"), "wait": (agent.games, "receive")}
     for name, (owner, attribute) in parts.items():
         setattr(owner, attribute, partial(timed, name, getattr(owner, attribute)))
-    rate = _rate(partial(timed, "all", agent.train), 25 * settings.num_envs, seconds)
-    return {"rate": rate} | {name: spent[name] / spent["all"] for name in parts}
+    while True:
+        spent.clear()
+        rate = _rate(partial(timed, "all", agent.train), 10 * settings.num_envs, seconds)
+        yield {"rate": rate} | {name: spent[name] / spent["all"] for name in parts}
 
 
-def emulator(threads: int, game: str, seconds: float) -> dict[str, float]:
+def emulator(threads: int, game: str, seconds: float) -> Turns:
     """The emulator alone, with random actions."""
     import numpy as np
 
     from assignment3.atari.emulator import Games
 
-    games, rng = Games(game, "laptop", range(8), threads=threads), np.random.default_rng(0)
+    games, rng = Games(game, "laptop", range(32), threads=threads), np.random.default_rng(0)
 
     def advance(steps: int) -> None:
-        for _ in range(steps // 8):
-            games.send(rng.integers(3, size=8))
+        for _ in range(steps // games.num_envs):
+            games.send(rng.integers(3, size=games.num_envs))
             games.receive()
 
-    return {"rate": _rate(advance, 800, seconds / 3)}
+    while True:
+        yield {"rate": _rate(advance, 320, seconds / 3)}
 
 
 BUSY = "laptop, one core busy"
-MEASUREMENTS: dict[str, Callable[[str, float], dict[str, float]]] = {
+MEASUREMENTS: dict[str, Callable[[str, float], Turns]] = {
     "Stable-Baselines3": baseline,
     "laptop": partial(ours, "laptop"),
     "nature": partial(ours, "nature"),
@@ -106,32 +112,43 @@ def _busy_core(wanted: bool) -> Iterator[None]:
             process.kill()
 
 
+def take_turns(count: int) -> dict[str, list[dict[str, float]]]:
+    """Return the figures of `count` turns of each measurement."""
+    results: dict[str, list[dict[str, float]]] = {name: [] for name in MEASUREMENTS}
+    command = [sys.executable, "-m", "benchmarks.training_speed", *sys.argv[1:], "--worker"]
+    start = partial(subprocess.Popen, cwd=Path(__file__).parents[1], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    with ExitStack() as stack:
+        workers = {name: stack.enter_context(start([*command, name], text=True)) for name in MEASUREMENTS}
+        for _ in range(1 + count):
+            for name, worker in workers.items():
+                assert worker.stdin and worker.stdout
+                with _busy_core(name == BUSY):
+                    print(file=worker.stdin, flush=True)
+                    results[name].append(json.loads(worker.stdout.readline()))
+    return {name: turns[1:] for name, turns in results.items()}  # first calls are slow
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--game", default="pong", choices=("pong", "breakout"))
-    parser.add_argument("--seconds", type=float, default=10)
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--only", choices=MEASUREMENTS, help="make one measurement, and print it as JSON")
+    parser.add_argument("--seconds", type=float, default=1.5, help="length of a turn")
+    parser.add_argument("--turns", type=int, default=7)
+    parser.add_argument("--worker", choices=MEASUREMENTS, help=argparse.SUPPRESS)
     args = parser.parse_args()
-    if args.only:
-        print(json.dumps(MEASUREMENTS[args.only](args.game, args.seconds)))
+    if args.worker:
+        for _, figures in zip(sys.stdin, MEASUREMENTS[args.worker](args.game, args.seconds), strict=False):
+            print(json.dumps(figures), flush=True)
         return
 
-    results: dict[str, list[dict[str, float]]] = {name: [] for name in MEASUREMENTS}
-    for _ in range(args.repeats):
-        for name, found in results.items():
-            command = [sys.executable, "-m", "benchmarks.training_speed", *sys.argv[1:], "--only", name]
-            with _busy_core(name == BUSY):
-                done = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, check=True)
-            found.append(json.loads(done.stdout.splitlines()[-1]))
-    rate = {name: statistics.median(one["rate"] for one in found) for name, found in results.items()}
-    for name, found in results.items():
-        each = ", ".join(f"{one['rate']:.0f}" for one in found)
-        shares = ", ".join(f"{part} {share:.0%}" for part, share in found[-1].items() if part != "rate")
-        print(f"{name:24}{rate[name]:6.0f} steps/s  ({each})  {shares}")
-    for preset in ("laptop", "nature"):
-        print(f"{preset} over Stable-Baselines3: {rate[preset] / rate['Stable-Baselines3']:.2f}x")
-    print(f"speed left with one core busy: {rate[BUSY] / rate['laptop']:.0%}")
+    results = take_turns(args.turns)
+    for name, turns in results.items():
+        medians = {part: statistics.median(turn[part] for turn in turns) for part in turns[0]}
+        rate = medians.pop("rate")
+        print(f"{name:24}{rate:6.0f} steps/s  " + ", ".join(f"{part} {share:.0%}" for part, share in medians.items()))
+    for name, other in (("laptop", "Stable-Baselines3"), ("nature", "Stable-Baselines3"), (BUSY, "laptop")):
+        ratios = [one["rate"] / two["rate"] for one, two in zip(results[name], results[other], strict=True)]
+        low, median, high = statistics.quantiles(ratios)
+        print(f"{name} over {other}: {median:.2f}x (quartiles {low:.2f} and {high:.2f})")
 
 
 if __name__ == "__main__":

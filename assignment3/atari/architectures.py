@@ -16,20 +16,24 @@ class Architecture:
 
     screen: tuple[int, int]  # height and width that the emulator shrinks the screen to
     rows: range  # the rows that are kept
+    size: int  # of the square frame that those rows are shrunk to
     actions: dict[str, tuple[tuple[str, int], ...]]  # per game: each action's name and joystick position
+    transposed: tuple[str, ...] = ()  # games that are seen on their side, so that the paddle moves from row to row
 
     @property
     def frame_shape(self) -> tuple[int, int]:
         """Height and width of one frame."""
-        return len(self.rows), self.screen[1]
+        return self.size, self.size
 
 
 # In Breakout the button only serves, so it is held down: no agent can wait for ever after a lost life.
 # In Pong it speeds the ball up, which the small network does better without. The joystick's right is up.
 ARCHITECTURES = {
     "laptop": Architecture(
-        screen=(53, 40),
-        rows=range(9, 49),
+        screen=(105, 80),  # halving twice is much faster than shrinking once by a fraction
+        rows=range(17, 97),
+        size=40,
+        transposed=("breakout",),
         actions={
             "pong": (("stay", NOOP), ("up", RIGHT), ("down", LEFT)),
             "breakout": (("stay", FIRE), ("right", RIGHT_FIRE), ("left", LEFT_FIRE)),
@@ -38,6 +42,7 @@ ARCHITECTURES = {
     "nature": Architecture(
         screen=(84, 84),
         rows=range(84),
+        size=84,
         actions={
             "pong": (
                 ("stay", NOOP),

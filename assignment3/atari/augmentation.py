@@ -21,20 +21,19 @@ class MirrorAndShift:
 
     def __call__(self, batch: Batch) -> Batch:
         mirror, shift = bool(self.rng.integers(2)), int(self.rng.integers(-1, 2))
-
-        def move(picture: np.ndarray) -> np.ndarray:
-            picture = cv2.flip(picture, 1) if mirror else picture
-            return np.roll(picture, shift, axis=1) if shift else picture
+        # Breakout is seen on its side, so the paddle moves from row to row.
+        rows = np.roll(np.arange(len(self.background))[:: -1 if mirror else 1], shift)
 
         # The network subtracts the background, so only what differs from it may move.
-        moved = move(self.background)
-        copies = (len(batch.actions), 1, 1)
-        lighter = np.tile(cv2.subtract(self.background, moved), copies)
-        darker = np.tile(cv2.subtract(moved, self.background), copies)
+        lighter = cv2.subtract(self.background, self.background[rows])
+        darker = cv2.subtract(self.background[rows], self.background)
 
         def augment(observations: torch.Tensor) -> torch.Tensor:
-            picture = move(observations.numpy().reshape(lighter.shape))
-            return torch.from_numpy(cv2.subtract(cv2.add(picture, lighter), darker)).view(observations.shape)
+            moved = observations.numpy().take(rows, axis=1)
+            np.maximum(moved, darker, out=moved)  # bytes would wrap around
+            np.minimum(moved, 255 - lighter, out=moved)
+            moved += lighter - darker
+            return torch.from_numpy(moved)
 
         return replace(
             batch,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import cv2
 import numpy as np
 import torch
 from ale_py import ALEInterface, LoggerMode
@@ -45,7 +46,7 @@ class Games:
         self.finished_scores: list[float] = []
 
         self._points_end_rallies = game == "pong"
-        self._rows = slice(view.rows.start, view.rows.stop)
+        self._view, self._transposed = view, game in view.transposed
         self._waiting = False
         height, width = view.screen
         self._emulator = make_emulator(
@@ -85,9 +86,15 @@ class Games:
         self.observations = self._push(screens, restarted)
         return Outcome(self.observations, rewards, (game_over | rally_over) & ~restarted, restarted)
 
+    def _frames(self, screens: np.ndarray) -> np.ndarray:
+        rows, size = self._view.rows, self._view.size
+        column = screens[:, 0, rows.start : rows.stop].reshape(-1, screens.shape[-1])  # one resize serves every game
+        frames = cv2.resize(column, (size, size * self.num_envs), interpolation=cv2.INTER_AREA).reshape(-1, size, size)
+        return frames.transpose(0, 2, 1) if self._transposed else frames
+
     def _push(self, screens: np.ndarray, restarted: np.ndarray) -> torch.Tensor:
         # A pixel's four frames are the four bytes of one integer, so one shift drops the oldest.
-        frames = screens[:, 0, self._rows].astype("<u4")
+        frames = self._frames(screens).astype("<u4", order="C")
         self._stacks = (self._stacks >> 8) | (frames << 24)
         self._stacks[restarted] = frames[restarted] * 0x01010101
         return torch.from_numpy(self._stacks.view(np.uint8).reshape(*frames.shape, STACK))

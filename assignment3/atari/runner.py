@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
@@ -29,6 +29,7 @@ ROUNDS_PER_SLICE = 25
 STEPS_PER_ROW = 10_000
 SECONDS_PER_SAVE = 30
 RECENT_GAMES = 30
+PAUSES_FOR_A_HELD_FILE = (0.1, 1, 3, 10, 15)  # seconds
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,15 @@ def _stop_requests() -> Iterator[threading.Event]:
             signal.signal(number, handler)
 
 
+def _patiently(save: Callable[[], None]) -> None:
+    """On Windows a backup or a virus scan can hold a file for a moment, which is no reason to end a run."""
+    for pause in PAUSES_FOR_A_HELD_FILE:
+        with suppress(PermissionError):
+            return save()
+        time.sleep(pause)
+    return save()
+
+
 class _Session:
     """One sitting of a run."""
 
@@ -183,10 +193,7 @@ class _Session:
                 record.tested_step = run.step
                 self._save()
             elif time.monotonic() - self.saved_at >= SECONDS_PER_SAVE:
-                # On Windows a backup or a virus scan can hold the file for a moment. The next slice tries again.
-                overdue = time.monotonic() - self.saved_at >= 2 * SECONDS_PER_SAVE
-                with nullcontext() if overdue else suppress(PermissionError):
-                    self._save()
+                self._save()
         if not done and run.step:
             self._save()
 
@@ -216,7 +223,7 @@ class _Session:
             ours = self.best.seed == record.seed and self.best.score is not None
             best = float(self.best.score or 0) if ours else mean_score(self.best.network)
         if score >= best:
-            save_checkpoint(self.best_path, Checkpoint(network, record.step, record.seed, score))
+            _patiently(lambda: save_checkpoint(self.best_path, Checkpoint(network, record.step, record.seed, score)))
             self.best = load_checkpoint(self.best_path)
         verdict = f"saved as {self.best_path}" if score >= best else f"{self.best_path} scores {best:.1f}, and stays"
         tqdm.write(f"Step {record.step:,}: the greedy policy scores {score:.1f} in its test; {verdict}.")
@@ -224,7 +231,7 @@ class _Session:
 
     def _save(self) -> None:
         self.record.seconds = self._seconds()
-        self.store.save(self.agent, self.record)
+        _patiently(lambda: self.store.save(self.agent, self.record))
         self.saved_at = time.monotonic()
         self.report(self.record)
 

@@ -18,8 +18,8 @@ def _setting(default: Any, meaning: str, low: float = 0, high: float = math.inf,
 class Settings:
     """The defaults are preset `laptop` on Pong. A step is one action in one game."""
 
-    steps: int = _setting(1_000_000, "Length of the run", low=1)
-    num_envs: int = _setting(32, "Games played together, and so steps per update", low=1, high=256)
+    steps: int = _setting(1_500_000, "Length of the run", low=1)
+    num_envs: int = _setting(40, "Games played together, and so steps per update", low=1, high=256)
     batch_size: int = _setting(128, "Transitions per update", low=1, high=4096)
     gamma: float = _setting(0.99, "Discount", high=1)
     n_step: int = _setting(8, "Real rewards that a target sums before it bootstraps", low=1, high=100)
@@ -28,7 +28,7 @@ class Settings:
     weight_decay: float = _setting(0.05, "AdamW's weight decay")
     sync_every: int = _setting(100, "Updates between copies to the target network", low=1)
     double: bool = _setting(False, "Double DQN, through your 7.1")
-    replay_steps: int = _setting(320_000, "Steps that replay holds", low=1)
+    replay_steps: int = _setting(250_000, "Steps that replay holds", low=1)
     warmup_steps: int = _setting(10_000, "Steps stored before the first update", low=1)
     priority_exponent: float = _setting(0.5, "How much replay favours large TD errors; 0 is uniform", high=1)
     augment: bool = _setting(False, "Mirror and shift the batches (`laptop` on Breakout only)")
@@ -39,7 +39,7 @@ class Settings:
     temperature_start: float = _setting(0.2, "Boltzmann temperature at the start", low=1e-9)
     temperature_end: float = _setting(0.005, "Boltzmann temperature afterwards", low=1e-9)
     averaging: float = _setting(0.995, "Saved weights are a moving average with this decay; 0 is none", high=0.99999)
-    evaluate_every: int = _setting(250_000, "Steps between tests of the greedy policy", low=1)
+    evaluate_every: int = _setting(500_000, "Steps between tests of the greedy policy", low=1)
     evaluation_games: int = _setting(8, "Games per test", low=1, high=100)
 
 
@@ -63,12 +63,10 @@ PRESETS = {
     "laptop": {
         "pong": Settings(),
         "breakout": Settings(
-            steps=1_500_000,
+            num_envs=32,
             n_step=5,
             final_learning_rate=1e-4,
-            replay_steps=500_000,
             augment=True,
-            evaluate_every=375_000,
             evaluation_games=16,
         ),
     },

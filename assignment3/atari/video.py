@@ -33,11 +33,14 @@ def record_game(network: QNetwork, path: Path, seed: int, seconds: float) -> flo
     # The agent's emulator cannot show colour, so a twin with the same seed and moves plays the same game.
     twin = make_emulator(network.game, 1, STICKY_ACTIONS, img_height=210, img_width=160, grayscale=False, maxpool=False)
     screens, _ = twin.reset(seed=seed)
-    names = [name for name, _ in ARCHITECTURES[network.architecture].actions[network.game]]
+    view = ARCHITECTURES[network.architecture]
+    names = [name for name, _ in view.actions[network.game]]
     try:
         for _ in range(min(round(seconds * STEPS_PER_SECOND), STEP_CAP[network.game])):
             q = greedy_q(network, games.observations).numpy()
-            writer.write(_picture(screens[0, 0], games.observations[0].numpy(), q[0], names))
+            stack = games.observations[0].numpy()
+            upright = stack.transpose(1, 0, 2) if network.game in view.transposed else stack
+            writer.write(_picture(screens[0, 0], upright, q[0], names))
             if games.over[0]:
                 break
             games.send(q.argmax(axis=1))

@@ -50,6 +50,21 @@ def test_breakout_serves_itself_and_a_lost_life_ends_the_value_but_not_the_game(
     assert (outcome.observations == outcome.observations[..., :1]).all()
 
 
+@pytest.mark.parametrize(("game", "paddle_column"), [("pong", 35), ("breakout", 39)])
+def test_the_paddle_moves_from_row_to_row_in_both_games(game, paddle_column):
+    games = Games(game, "laptop", [1, 1])
+    for _ in range(20):
+        games.send(np.array([1, 2]))
+        first, second = games.receive().observations[:, :, paddle_column, -1].int()
+    assert abs((first - second).argmax() - (second - first).argmax()) > 25
+
+
+def test_a_game_looks_the_same_alone_and_among_others():
+    alone, together = Games("breakout", "laptop", [5]), Games("breakout", "laptop", [4, 5, 6])
+    for move in range(30):
+        assert torch.equal(step(alone, move % 3).observations[0], step(together, move % 3).observations[1])
+
+
 def test_a_time_limit_is_no_termination(monkeypatch):
     make = emulator.make_emulator
     monkeypatch.setattr(emulator, "make_emulator", lambda *a, **k: make(*a, max_num_frames_per_episode=60, **k))
@@ -91,9 +106,9 @@ def test_an_agent_that_never_changes_its_action_earns_nothing(game):
 
 def test_augmentation_moves_the_ball_and_the_action_but_not_the_walls():
     background = torch.zeros(40, 40)
-    background[:, [0, 1, 38, 39]] = 142
+    background[[0, 1, 38, 39]] = 142
     frames = background.to(torch.uint8)[None, :, :, None].repeat(3, 1, 1, 4)
-    frames[:, 20, 10] = 60
+    frames[:, 10, 20] = 60
     augment = MirrorAndShift(background, ["stay", "right", "left"], np.random.default_rng(0))
     seen = set()
     for _ in range(60):
@@ -101,7 +116,7 @@ def test_augmentation_moves_the_ball_and_the_action_but_not_the_walls():
         assert torch.equal(batch.observations, batch.next_observations)
         ((row, column),) = (batch.observations[0, :, :, 0] != background).nonzero().tolist()
         seen.add((row, column, *batch.actions.tolist()))
-    assert seen == {(20, c, 0, 1, 2) for c in (9, 10, 11)} | {(20, c, 0, 2, 1) for c in (28, 29, 30)}
+    assert seen == {(r, 20, 0, 1, 2) for r in (9, 10, 11)} | {(r, 20, 0, 2, 1) for r in (28, 29, 30)}
 
 
 def test_the_double_setting_gives_learn_the_targets_of_7_1():

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -144,6 +145,22 @@ def test_a_full_disk_leaves_the_last_save_whole(train, tmp_path, monkeypatch, wr
     assert Store(tmp_path / "run").read_record().updates == 130
 
 
+@pytest.mark.parametrize("held", ["state.safetensors", "pong.safetensors"])
+@pytest.mark.parametrize(("refusals", "status"), [(2, 0), (3, 1)])
+def test_a_file_that_another_program_holds_is_waited_for(train, monkeypatch, held, refusals, status):
+    refusing, move = iter(range(refusals)), Path.replace
+
+    def move_unless_held(source, target):
+        if target.name == held and next(refusing, None) is not None:
+            raise PermissionError(errno.EACCES, "Access is denied", str(target))
+        return move(source, target)
+
+    monkeypatch.setattr(runner, "PAUSES_FOR_A_HELD_FILE", (0, 0))
+    monkeypatch.setattr(Path, "replace", move_unless_held)
+    ended, printed = train()
+    assert (ended, held in printed and "Access is denied" in printed) == (status, bool(status))
+
+
 def test_other_settings_or_a_second_run_overwrite_nothing(train, tmp_path):
     train("--seed", "1", "--minutes", "0.001", steps=300)
     before = contents(tmp_path)
@@ -222,7 +239,7 @@ def test_unfinished_or_failing_code_stops_training_at_once(train, tmp_path):
 
 @pytest.mark.parametrize(("game", "random_play"), [("pong", -20.7), ("breakout", 1.7)])
 def test_a_run_that_does_not_learn_is_told_early_and_the_reference_never(game, random_play):
-    assert far_below_reference(game, 200_000, random_play)
+    assert far_below_reference(game, PRESETS["laptop"][game].steps // 5, random_play)
     steps, lowest, _ = reference_band(game)
     assert not any(far_below_reference(game, step, score) for step, score in zip(steps, lowest, strict=True))
 
