@@ -119,7 +119,10 @@ def take_turns(count: int) -> dict[str, list[dict[str, float]]]:
     start = partial(subprocess.Popen, cwd=Path(__file__).parents[1], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     with ExitStack() as stack:
         workers = {name: stack.enter_context(start([*command, name], text=True)) for name in MEASUREMENTS}
-        for _ in range(1 + count):
+        for worker in workers.values():
+            stack.callback(worker.kill)
+        for turn in range(1 + count):
+            print(f"Round {turn} of {count}", file=sys.stderr)
             for name, worker in workers.items():
                 assert worker.stdin and worker.stdout
                 with _busy_core(name == BUSY):
@@ -131,8 +134,8 @@ def take_turns(count: int) -> dict[str, list[dict[str, float]]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--game", default="pong", choices=("pong", "breakout"))
-    parser.add_argument("--seconds", type=float, default=1.5, help="length of a turn")
-    parser.add_argument("--turns", type=int, default=7)
+    parser.add_argument("--seconds", type=float, default=1, help="length of a turn")
+    parser.add_argument("--turns", type=int, default=5)
     parser.add_argument("--worker", choices=MEASUREMENTS, help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.worker:
