@@ -69,7 +69,7 @@ class PongNetwork(LaptopNetwork):
 class BreakoutNetwork(LaptopNetwork):
     """Reads each row of the transposed screen whole, and then slides only along the paddle's line.
 
-    That is less work than sliding both ways, and learns Breakout as fast. It learns Pong more slowly.
+    That is less work than sliding both ways, and learns Breakout as fast.
     """
 
     frame_mix: Tensor

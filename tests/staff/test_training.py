@@ -237,9 +237,9 @@ def test_unfinished_or_failing_code_stops_training_at_once(train, tmp_path):
     assert not (tmp_path / "run").exists()
 
 
-@pytest.mark.parametrize(("game", "random_play"), [("pong", -20.7), ("breakout", 1.7)])
-def test_a_run_that_does_not_learn_is_told_early_and_the_reference_never(game, random_play):
-    assert far_below_reference(game, PRESETS["laptop"][game].steps // 5, random_play)
+@pytest.mark.parametrize(("game", "random_play", "step"), [("pong", -20.7, 300_000), ("breakout", 1.7, 200_000)])
+def test_a_run_that_does_not_learn_is_told_early_and_the_reference_never(game, random_play, step):
+    assert far_below_reference(game, step, random_play)
     steps, lowest, _ = reference_band(game)
     assert not any(far_below_reference(game, step, score) for step, score in zip(steps, lowest, strict=True))
 
