@@ -2,6 +2,7 @@
 """Part 5: deep Q-learning. B is the size of a batch and A the number of actions.
 
 Everything here is a torch tensor. assignment3/atari/run.py describes `Batch` and `Run`.
+You may write into a network's output, but not into the batch. The networks have no dropout and no batch norm.
 """
 
 import torch
@@ -79,6 +80,7 @@ def train(run: Run, steps: int) -> None:
     - Learn, once `run.step` has reached `run.warmup_steps`: one batch from replay, one call of
       `run.learn`, and its TD errors back to replay as priorities. Count it in `run.updates`.
     - Sync with `run.sync`, after each update that makes `run.updates` a multiple of `run.sync_every`.
+      A spare sync before the first update does no harm.
 
     Any order that keeps these rules is right. Learning between the send and the receive is nearly twice
     as fast, because the emulator then works at the same time.

@@ -3,7 +3,7 @@
 
 A `Transition` has `state`, `action`, `reward`, `next_state` and `terminated`. Where `terminated` is True,
 the reward counts and the value of the next state does not. The three updates change one entry of `q`,
-in place, and nothing else.
+in place, and nothing else. A field may be a NumPy number or bool.
 """
 
 from collections.abc import Callable

@@ -44,7 +44,9 @@ class Answer:
     source: str
     causes: list[list[str]] = field(default_factory=list)
     harmless: list[str] = field(default_factory=list)
-    allowed: str = ""  # why an answer that its writer called wrong has full marks
+    witness: str = ""  # an input on which its writer says that it goes wrong
+    allowed: str = ""  # why an answer that its writer called wrong is right
+    unseen: str = ""  # why an answer that is wrong has full marks
     first_run: str = ""  # for a set that was held out: its `outcome` before anything was tuned on it
 
     def outcome(self, verdict: Verdict) -> str:

@@ -31,7 +31,7 @@ def v_from_q(q: np.ndarray, policy: np.ndarray) -> np.ndarray:
 
     Args:
         q: (S, A) float.
-        policy: (S, A) probabilities.
+        policy: (S, A) float, probabilities.
 
     Returns:
         (S,) float.
@@ -48,7 +48,7 @@ def evaluate_policy(mdp: MDP, policy: np.ndarray, sweeps: int) -> np.ndarray:
 
     Args:
         mdp: the model.
-        policy: (S, A) probabilities.
+        policy: (S, A) float, probabilities.
         sweeps: 0 or more.
 
     Returns:
@@ -66,6 +66,7 @@ def greedy_policy(q: np.ndarray) -> np.ndarray:
     """Return a policy that takes only the actions with the highest Q-value.
 
     Where actions tie for the best, split the probability among them as you like.
+    Values that differ only by rounding, as `np.isclose` judges it, may count as tied.
 
     Args:
         q: (S, A) float.

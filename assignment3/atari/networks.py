@@ -19,8 +19,9 @@ class QNetwork(nn.Module):
     def inputs(self, observations: Tensor) -> Tensor:
         """Return the numbers that the first layer gets."""
         weight = next(self.parameters())
-        pixels = observations.view(torch.int8) if self.recipe.view.motion else observations  # motion has a sign
-        return pixels.to(weight.device, torch.bfloat16 if self.bfloat16_inside else weight.dtype)
+        if self.recipe.view.motion:  # it has a sign; a caller may have made floats of the bytes
+            observations = observations.byte().view(torch.int8)
+        return observations.to(weight.device, torch.bfloat16 if self.bfloat16_inside else weight.dtype)
 
     def hidden_precision(self) -> torch.autocast:
         """Return the hidden layers' context. Actions differ by too little for 16 bits, so a head stays outside."""

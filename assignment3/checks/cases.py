@@ -27,6 +27,7 @@ class Case:
     expected: dict[str, Any] = field(default_factory=dict)  # by name; None in a table matches anything
     tolerance: float = 1e-4
     kind: str = ""  # one of kinds.KINDS; where a generator leaves it empty, the question's record says
+    handling: str = ""  # one of kinds.handling.HANDLINGS, where the call is not a plain one
     best: list[list[bool]] = field(default_factory=list)  # for a policy: which actions may share the greedy part
     any_form: bool = False  # the right numbers pass in another form too, such as a column for a row
 

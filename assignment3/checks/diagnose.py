@@ -58,7 +58,9 @@ def _exceptions(results: Sequence[Result], function: str, suite: Suite) -> list[
     """The first only: the earliest cases are the simplest, and one mistake can raise different errors."""
     found = (exceptions.explain(result.seen, function) for result in results)
     hints = {f"{function}/{one.name}": one.hint for one in found if one}
-    return [Cause(key, suite.hints.get(key, hint)) for key, hint in hints.items()][:1]
+    # An error that only an edge brings out says less about its cause than that edge does.
+    is_clue = not any(result.fault and result.case.role == "ordinary" for result in results)
+    return [Cause(key, suite.hints.get(key, hint), is_clue) for key, hint in hints.items()][:1]
 
 
 def _clues(results: Sequence[Result], function: str, suite: Suite) -> list[Cause]:

@@ -9,8 +9,8 @@ import numpy as np
 class MDP:
     """A model with S states and A actions. Each array is indexed [s, a, s']."""
 
-    transitions: np.ndarray  # (S, A, S) the probability of landing in s'
-    rewards: np.ndarray  # (S, A, S) the reward for that landing
+    transitions: np.ndarray  # (S, A, S) float, the probability of landing in s'
+    rewards: np.ndarray  # (S, A, S) float, the reward for that landing
     terminated: np.ndarray  # (S, A, S) bool, True where that landing ends the episode
     gamma: float
 
@@ -24,6 +24,8 @@ class MDP:
             raise ValueError("terminated must be a bool array.")
         if not 0 <= self.gamma <= 1:
             raise ValueError("gamma must be from 0 to 1.")
+        for name in ("transitions", "rewards"):  # a table made like an integer one would drop its fractions
+            object.__setattr__(self, name, np.asarray(getattr(self, name), float))
 
     @property
     def num_states(self) -> int:

@@ -1,7 +1,7 @@
 """Inputs at the edges of what a function may be given, where code that is nearly right goes wrong."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,23 @@ class Edge:
         return Case(function, group, self.label, self.inputs, tolerance=tolerance, role="edge", traits=traits, **more)
 
 
+def handled_otherwise(cases: list[Case]) -> Iterator[Case]:
+    """Yield each function's largest ordinary case on arrays again, in the other ways that it may be called."""
+    for function in dict.fromkeys(case.function for case in cases):
+        own = [case for case in cases if case.function == function]
+        plain = [case for case in own if case.group == own[0].group and case.role == "ordinary" and case.is_small]
+        busy = [case for case in plain if case.inputs.get("sweeps") != 0]
+        model = max(busy, key=lambda case: case.difficulty, default=own[0])
+        if not any(isinstance(value, (list, dict)) for value in model.inputs.values()):
+            continue
+        for handling, label, kinds in (
+            ("other-calls", "between calls with other numbers in the same arrays", ("array", "policy", "fit")),
+            ("by-columns", "with the arrays stored column by column", ("array", "policy", "fit", "update")),
+        ):
+            if model.kind in kinds:
+                yield replace(model, label=f"{model.label}, {label}", handling=handling, role="edge", traits=[handling])
+
+
 def models(rng: Generator) -> Iterator[Edge]:
     """Yield an `mdp` with endings, and a `v` that suits it."""
 
@@ -47,6 +64,13 @@ def models(rng: Generator) -> Iterator[Edge]:
     lottery = mdp(rng, 2, 2, endings=True)
     lottery["transitions"][0][0], lottery["rewards"][0][0][1] = [1 - TINY, TINY], 4 / TINY
     yield edge("a landing that is rare, and pays a great deal", "rare huge", lottery)
+    sure = mdp(rng, 2, 2, chance=False, endings=True)
+    sure["transitions"] = np.clip(sure["transitions"], 1 / 4096, 4095 / 4096).tolist()
+    sure["rewards"] = np.where(np.equal(sure["rewards"], 0), 8192.0, sure["rewards"]).tolist()
+    yield edge("every action has a landing that is nearly certain", "rare", sure)
+    trap = mdp(rng, 2, 2, endings=True)
+    trap["transitions"][1], trap["terminated"][1] = [[0.0, 1.0]] * 2, [[False] * 2] * 2
+    yield edge("a state that is never left, and goes on paying", "never-left", trap)
     yield edge("large rewards", "huge", mdp(rng, 2, 2, endings=True), HUGE)
     losing = mdp(rng, 2, 2, endings=True, high=-0.1)
     yield edge("hugely negative rewards", "very-negative negative huge", losing, BELOW_ANY_START, high=-0.1)
@@ -59,8 +83,12 @@ def choices(rng: Generator) -> Iterator[Edge]:
     yield Edge("values that differ in the fifth decimal", "near-ties", {"q": near_ties(rng, 3, 3)})
     close = (100 + np.array([np.roll([2, 0, 1], row) for row in range(3)]) / 128).tolist()
     yield Edge("large values that lie close together", "near-ties", {"q": close})
+    faint = [np.roll([5e-7, 1e-7, 3e-7], row).tolist() for row in range(3)] * 3  # noise must not win by luck
+    yield Edge("tiny values, as far from a goal", "near-ties", {"q": faint})
     losing = scaled(table(rng, 3, 3, high=-0.1), BELOW_ANY_START)
     yield Edge("hugely negative values", "very-negative negative huge", {"q": losing})
+    apart = [[HUGE * 1000, 0.0, -1.0], [0.1, 0.5, 0.3], [0.2, 0.1, 0.4]]
+    yield Edge("one row is far larger than the others", "rows-apart", {"q": apart})
     yield Edge("large values", "huge", {"q": scaled(table(rng, 3, 3, low=0.1), HUGE)})
     zero_wins = [np.roll([0.0, *table(rng, 2, high=-0.1)], row).tolist() for row in range(3)]
     yield Edge("the best value is 0", "zeros negative", {"q": zero_wins})

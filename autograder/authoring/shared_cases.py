@@ -40,6 +40,13 @@ def single_updates(rng: Generator) -> Iterator[tuple[str, dict[str, Any], int]]:
         yield label, {"q": q, "transition": transition(rng, state, action, next_state, ends)}, int(next_action)
 
 
+def numpy_ending(rng: Generator) -> Edge:
+    """Return the inputs of a terminated step whose fields were read out of arrays."""
+    step = transition(rng, 0, 1, 1, terminated=True) | {"numpy_fields": True}
+    inputs = {"q": table(rng, 2, 3), "transition": step} | rates(rng)
+    return Edge("a terminated step, whose fields are NumPy's own numbers", "numpy-fields", inputs)
+
+
 def rates(rng: Generator) -> dict[str, float]:
     return {"alpha": number(rng, 0.15, 0.45), "gamma": discount(rng)}
 
@@ -154,6 +161,8 @@ def _edge_batches(tables: tuple[str, ...], rng: Generator) -> Iterator[Edge]:
 
     yield edge("every transition is terminated", "all-ended", terminated=[True] * 3)
     yield edge("one action", "one-action", actions=1)
+    ignored: dict[str, Any] = {name: [*table(rng, 2, 3), [0.0, 1e9, 1.0]] for name in tables}
+    yield edge("a terminated transition with a huge value at s'", "ended-huge", **ignored)
     yield edge("discounts of 0 and 1", "gamma-0 gamma-1", low=0.1, discounts=[0.0, 1.0, 0.5])
     zeros: dict[str, Any] = {"rewards": [0.0] * 3, tables[0]: [[-1.0, 0.0, -2.0], [0.0, -1.0, 2.0], [1.0, 3.0, 0.0]]}
     yield edge("rewards and values of 0", "zeros", **zeros)

@@ -16,6 +16,7 @@ from assignment3.checks.report.text import describe_failure
 from assignment3.plumbing.questions import CodeQuestion
 from autograder.authoring import symptoms
 from autograder.authoring.catalogue import Mistake, entries_for, inherited_by
+from autograder.authoring.edges import handled_otherwise
 from autograder.authoring.project import solution_source
 from autograder.authoring.records import AuthoringError, folder_of, require_whole
 from autograder.authoring.running import judge_source, load_source, observe_source
@@ -47,6 +48,8 @@ def _generate(question: CodeQuestion, seed: str) -> list[Case]:
     first_groups = {case.function: case.group for case in reversed(generated)}
     for case in fixed + generated:
         case.kind = case.kind or checks[case.function]
+    generated += list(handled_otherwise(generated))
+    for case in fixed + generated:
         case.any_form = KINDS[case.kind].forgives_form and case.group != first_groups[case.function]
         case.traits = list(dict.fromkeys([*case.traits, *plain_traits(case)]))
     return fixed + generated

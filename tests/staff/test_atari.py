@@ -37,6 +37,13 @@ def test_every_pixel_reaches_the_output(recipe, monkeypatch):
     assert frames.grad.abs().sum(dim=0).min() > 0
 
 
+@pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: recipe.network)
+def test_a_student_may_turn_observations_into_floats(recipe):
+    network = make_network(recipe.only_for or "pong", recipe.name)
+    frames = torch.randint(256, (3, recipe.view.size, recipe.view.size, 4), dtype=torch.uint8)
+    assert torch.equal(network(frames.float()), network(frames))
+
+
 def test_no_source_file_but_the_catalogue_names_a_game():
     sources = [path for folder in ("assignment3", "autograder") for path in (ROOT / folder).rglob("*.py")]
     naming = {path.name for path in sources for game in GAMES if f'"{game}"' in path.read_text("utf-8")}

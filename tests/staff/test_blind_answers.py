@@ -18,7 +18,7 @@ def name(answer):
 @pytest.mark.parametrize("answer", ANSWERS, ids=name)
 def test_an_answer_is_marked_and_diagnosed_as_it_was_labelled(answer, tmp_path):
     outcome = answer.outcome(mark(answer, tmp_path))
-    if answer.kind == "right" or answer.allowed:
+    if answer.kind == "right" or answer.allowed or answer.unseen:
         assert outcome == "full marks"
     else:
         slips = 2 if answer.kind == "double" else 1

@@ -25,7 +25,7 @@ WRONG_NETWORKS = [
     ("loops", "best-value", "return x", "return x.argmax(1)"),
     ("loops", "dropout", "F.relu(x)", "F.dropout(F.relu(x), 0.1)"),
     ("loops", "returns-nothing", "return x", "x"),
-    ("loops", "", "F.relu", "F.relu6"),
+    ("loops", "other-activation", "F.relu", "F.relu6"),
     ("loops", "", "return x", "return x.clamp(-100, 100)"),
     ("loops", "", "return x", "return x - x.mean(0)"),
     ("torchy", "squeezed", "self.body(observations))", "self.body(observations)).squeeze(0)"),

@@ -63,6 +63,13 @@ def test_every_trait_has_a_hint(question, function):
     assert used <= traits.HINTS.keys() | {entry.name for entry in entries_for(function)}
 
 
+@each_function
+def test_an_exception_or_a_trait_never_borrows_the_hint_of_a_mistake(question, function):
+    names = {trait for case in load_suite(question).cases if case.function == function for trait in case.traits}
+    names |= {one.name for one in exceptions.EXPLANATIONS}
+    assert not [entry.key for entry in entries_for(function) if entry.edits and entry.name in names]
+
+
 @pytest.mark.parametrize(
     ("function", "judges"),
     [

@@ -282,7 +282,7 @@ EXPLANATIONS = [
         "You name an axis that the array does not have. One row has only axis 0, and a `squeeze` may have dropped one.",
     ),
     Explanation(
-        "matrix-product",
+        "product-shapes",
         r"matmul: Input operand|shapes .* not aligned|inconsistent tensor size|size mismatch",
         "The shapes in a matrix product do not fit. Is it the other way round, or did you mean to multiply entry by "
         "entry?",
@@ -295,7 +295,7 @@ EXPLANATIONS = [
         _POLICIES,
     ),
     Explanation(
-        "broadcast",
+        "shapes-differ",
         r"broadcast|must match the (size|existing size)|shape mismatch|does not match the shape|did not match indexed",
         "Two shapes do not line up. Look for a max or a sum that is missing or on the wrong axis, or a size that "
         "is taken from the wrong place.",
@@ -313,7 +313,7 @@ EXPLANATIONS = [
         "An index is past the end. Are states and actions swapped, in an index or a shape, or does a loop go too far?",
     ),
     Explanation(
-        "overflow",
+        "overflow-error",
         r"OverflowError",
         "exp overflows on large values. Adding the same number to a whole row leaves its probabilities unchanged.",
         ("boltzmann",),

@@ -11,6 +11,7 @@ HINTS = {
         "You write into an argument, which the caller still needs. Operators such as `-=`, assignment to entries, "
         "and methods that end in `_` all do that, even through another name or a slice."
     ),
+    "reuses-result": "You return the same storage each time, so a later call changes what an earlier one returned.",
     "spare-axis": "Your result has an extra axis of length 1, as `keepdims`, `gather` or a column leaves.",
     "not-a-tensor": "Your result is not a tensor, so the code that calls this cannot mix it with tensors.",
 }

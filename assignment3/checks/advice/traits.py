@@ -8,6 +8,10 @@ from assignment3.checks.judge import Result
 HINTS = {
     "endings": "It fails only where a step is terminated. There the reward counts, and nothing after it does.",
     "all-ended": "It fails only where every step is terminated. Look for a special case, or a selection left empty.",
+    "numpy-fields": (
+        "It fails only where a transition's fields are NumPy's own numbers. A NumPy bool equals True, but `is` and "
+        "`isinstance` tell the two apart."
+    ),
     "chance": (
         "It fails only where an action has several landings. Each counts, with its own probability, reward and ending."
     ),
@@ -47,6 +51,20 @@ HINTS = {
     ),
     "not-square": "It fails only where the axes differ in length. Two of them are mixed up, in an index or a shape.",
     "large": "It fails only on a large input. Look for a fixed size, a limit, a subsample, or too narrow a type.",
+    "other-calls": (
+        "It fails only between other calls. Do you remember an input or a result, or return the same array each time?"
+    ),
+    "by-columns": (
+        "It fails only where the arrays are stored column by column, as a transposed one is. `ravel` and `reshape` "
+        "then give a copy, so what you write into it is lost."
+    ),
+    "float32": "It fails only on float32, which overflows far sooner. Look for a bound that assumes float64.",
+    "rows-apart": "It fails only where the rows differ greatly in size. Does one row affect how you judge another?",
+    "never-left": "It fails only where a state is never left. That is no ending, unless `terminated` says so.",
+    "ended-huge": (
+        "It fails only where a terminated step leads to a huge value. Adding that and taking it back rounds the "
+        "reward away."
+    ),
     "several-calls": "The first call is right, and later ones are not. Something is kept between calls, or is lost.",
 }
 

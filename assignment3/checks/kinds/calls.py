@@ -21,10 +21,15 @@ def argument(name: str, stored: Any) -> Any:
         transitions, rewards = np.array(stored["transitions"], float), np.array(stored["rewards"], float)
         return MDP(transitions, rewards, np.array(stored["terminated"], bool), stored["gamma"])
     if name == "transition":
-        return Transition(**stored)
+        return _transition(**stored)
     if name == "data":
-        return [Transition(**transition) for transition in stored]
+        return [_transition(**transition) for transition in stored]
     return np.array(stored, float) if isinstance(stored, (list, np.ndarray)) else stored
+
+
+def _transition(numpy_fields: bool = False, **fields: Any) -> Transition:
+    """Fields that were read out of arrays are NumPy's own numbers and bools."""
+    return Transition(**{name: np.array(value)[()] if numpy_fields else value for name, value in fields.items()})
 
 
 def _contents(thing: Any) -> Any:

@@ -112,7 +112,7 @@ def _frequency_fault(draws: np.ndarray, case: Case) -> Fault | None:
         if _fits(counts, trials, np.full_like(chances, 1 / chances.shape[1])):
             return fault("uniform")
         if any(_fits(counts, trials, np.broadcast_to(row, chances.shape)) for row in chances):
-            return fault("one-row")
+            return fault("same-row")
         if counts[:, -1].sum() == 0 and counts[:, 0].sum() > 0 and chances[:, -1].any():
             return fault("never-last")
         return fault("frequencies")

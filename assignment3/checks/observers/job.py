@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from assignment3.checks.kinds import KINDS
+from assignment3.checks.kinds.handling import HANDLINGS
 from assignment3.checks.observation import Observation
 from assignment3.checks.observers.containment import Console, contained
 from assignment3.checks.observers.earlier import EarlierFunctions
@@ -26,6 +27,7 @@ class Call:
 
     kind: str
     inputs: dict[str, Any]
+    handling: str = ""
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,8 @@ def observe(job: Job, load: Callable[[], ModuleType], console: Console, called: 
                 function = getattr(code, job.function.name, None)
                 if not callable(function):
                     raise NameError(f"{job.function.module}.py has no function called {job.function.name}.")
+                if call.handling:
+                    function = HANDLINGS[call.handling](function)
                 KINDS[call.kind].observe(function, call.inputs, seen)
             seen.called = sorted(called)
             observations.append(seen)

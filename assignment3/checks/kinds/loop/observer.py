@@ -100,7 +100,7 @@ class _Script:
 
     def set_priorities(self, batch: Batch, td_errors: Tensor) -> None:
         error = _mark(td_errors) if getattr(td_errors, "shape", None) == (2,) else None
-        errors = None if error is None else round(abs(error), 2)  # replay takes their size, and adds a little
+        errors = None if error is None else round(abs(error), 2) + 1  # replay takes their size, and adds a little
         note(self.observation, "set_priorities", batch=_mark(getattr(batch, "slots", None)), errors=errors)
 
     def learn(self, online: nn.Module, target: nn.Module, optimizer: Optimizer, batch: Batch) -> Tensor:
@@ -110,7 +110,7 @@ class _Script:
         manner = {"in_order": in_order, "swapped": online is self.target, "gradients": torch.is_grad_enabled()}
         note(self.observation, "learn", batch=number, **manner, **versions)
         self.online.version.detach().add_(1)
-        return torch.full((2,), -float(number or 0))
+        return torch.full((2,), 1.0 - (number or 1))  # the first batch has no error at all
 
     def sync(self, online: _Network, target: _Network) -> None:
         note(self.observation, "sync", backwards=target is self.online)

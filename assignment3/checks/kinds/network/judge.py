@@ -1,5 +1,6 @@
 """Judges a Q-network: its layers, its Q-values under known weights, and its gradients."""
 
+from collections import Counter
 from itertools import pairwise, product
 
 import numpy as np
@@ -11,6 +12,7 @@ from assignment3.checks.observation import Observation, Value
 VALUES = "the Q-values"
 SIZES = "the size of each weight and bias that learns"
 ALIKE = "hidden layers whose weights all start equal"
+REPEATS = "whether two new networks are the same"
 UNSTEADY = "whether two calls differ"
 UNREACHED = "weights and biases that get no gradient"
 
@@ -42,6 +44,10 @@ def _layer_slips(found: list[float], seen: int, hidden: int, actions: int) -> tu
         names.append("normalised")
     if any(found == _sizes(seen, *widths, actions) for widths in product(found[:6], repeat=2)):
         names.append("other-widths")
+    if not Counter(found) - Counter(needed):
+        names.append("some-not-registered")
+    if not Counter(needed) - Counter(found):
+        names.append("extra-weights")
     return tuple(Slip(name, "layers") for name in names[:1])
 
 
@@ -58,6 +64,8 @@ def judge_layers(case: Case, observation: Observation) -> Fault | None:
         return Fault(message, slips=_layer_slips(found, seen, hidden, actions))
     if any(_numbers(observation, ALIKE)):
         return Fault("All the weights of a hidden layer start equal.", slips=(Slip("starts-equal"),))
+    if any(_numbers(observation, REPEATS)):
+        return Fault("Two new networks have the very same weights.", slips=(Slip("seeded"),))
     return None
 
 

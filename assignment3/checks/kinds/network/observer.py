@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from assignment3.checks.kinds.network.judge import ALIKE, SIZES, UNREACHED, UNSTEADY, VALUES
+from assignment3.checks.kinds.network.judge import ALIKE, REPEATS, SIZES, UNREACHED, UNSTEADY, VALUES
 from assignment3.checks.observation import Observation, describe
 
 
@@ -36,7 +36,8 @@ def _build(make: Callable[..., Any], inputs: dict[str, Any]) -> tuple[nn.Module,
 
 def inspect_layers(make: Callable[..., Any], inputs: dict[str, Any], observation: Observation) -> None:
     """Observe what a new network can learn, and whether its hidden units start alike."""
-    _, weights = _build(make, inputs)
+    (_, weights), (_, others) = _build(make, inputs), _build(make, inputs)
+    observation.values[REPEATS] = describe(bool(weights) and all(map(torch.equal, weights, others)))
     observation.values[SIZES] = describe(sorted(weight.numel() for weight in weights))
     hidden = [weight for weight in weights if weight.numel() > inputs["hidden_size"] * inputs["num_actions"]]
     observation.values[ALIKE] = describe(sum(bool(weight.min() == weight.max()) for weight in hidden))

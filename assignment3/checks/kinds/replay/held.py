@@ -77,13 +77,14 @@ def _why_missing(draws: Draws, missing: np.ndarray) -> str | None:
         "endings-dropped": held[script.terminated[held]],
         "round-dropped": held[restarts.sum(axis=1)[held // script.games] > 0],
         "rest-of-round-dropped": held[restarts.cumsum(axis=1).ravel()[held] > 0],
+        "still-steps-dropped": held[(script.observations == script.next_observations).all(axis=1)[held]],
         "first-game-only": held[held % script.games > 0],
         "last-game-only": held[held % script.games < script.games - 1],
     }
     if len(draws.added) < draws.capacity:
         suspects |= {"last-place-never-drawn": held[-1:], "first-place-never-drawn": held[:1]}
     elif len(draws.added) == draws.capacity:
-        suspects |= {"one-too-few": held[:1]}
+        suspects |= {"one-too-few": held[:1], "final-place-never-drawn": held[-1:]}
     else:
         suspects |= {"size-wraps": held[: -(len(draws.added) % draws.capacity) or None]}
     return next((slip for slip, steps in suspects.items() if np.array_equal(steps, missing)), None)

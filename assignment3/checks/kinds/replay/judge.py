@@ -3,10 +3,10 @@
 import math
 
 from assignment3.checks.cases import Case
-from assignment3.checks.kinds.compare import Fault, changed_input, combined
+from assignment3.checks.kinds.compare import Fault, Slip, changed_input, combined
 from assignment3.checks.kinds.replay import held, rows
 from assignment3.checks.kinds.replay.draws import read_draws
-from assignment3.checks.kinds.replay.script import make_script
+from assignment3.checks.kinds.replay.script import REUSED, make_script
 from assignment3.checks.observation import Observation, Value
 
 # A case names some of these. Each rule relies on those before it in its line.
@@ -33,4 +33,6 @@ def judge(case: Case, observation: Observation) -> Fault | None:
         for name in judged_on:
             if fault := next(filter(None, (rule(draws) for rule in _RULES[name])), None):
                 return fault
+    if "fields" in judged_on and any(observation.values.get(REUSED, Value("none")).numbers):
+        return Fault("A later draw changed an earlier batch.", slips=(Slip("reuses-result"),))
     return changed_input(observation) if "fields" in judged_on else None

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from assignment3.atari.run import Outcome
-from assignment3.checks.kinds.replay.script import FIELDS, OTHER_BUFFER, OVERWRITTEN, Script, make_script
+from assignment3.checks.kinds.replay.script import FIELDS, OTHER_BUFFER, OVERWRITTEN, REUSED, Script, make_script
 from assignment3.checks.observation import Observation, Value, describe
 
 
@@ -49,6 +49,7 @@ def _draw(buffer: Any, after: int, inputs: dict[str, Any], observation: Observat
         fields = _fields(batch)
         if number == 0:
             _note_form(batch, fields, observation)
+            first = fields[0], _columns(fields[0], size)
         columns = [_columns(field, size) for field in fields]
         if columns[-1].shape[1] != 1:  # the discounts play no part in telling which row is which
             columns[-1] = np.zeros((size, 1))
@@ -56,6 +57,7 @@ def _draw(buffer: Any, after: int, inputs: dict[str, Any], observation: Observat
             _note_form(batch, fields, observation)
             return False
         tables.append(np.hstack(columns))
+    observation.values[REUSED] = describe(not np.array_equal(_columns(first[0], size), first[1], equal_nan=True))
     rows, order = np.unique(np.vstack(tables), axis=0, return_inverse=True)
     observation.values[f"rows after round {after}"] = describe(rows)
     observation.values[f"order after round {after}"] = describe(order.reshape(-1, size))

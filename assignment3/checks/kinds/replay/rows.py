@@ -105,7 +105,7 @@ def _one_field_fault(draws: Draws, name: str) -> Fault | None:
         return _overwritten(draws, name)
     likenesses = {
         "observations": {"whole-observations": np.trunc(right), "rounded": got},
-        "actions": {},
+        "actions": {"narrow-actions": right % 256},
         "rewards": {"whole-rewards": np.trunc(right), "clipped-rewards": np.sign(right)},
         "next_observations": {"next-is-current": script.observations[draws.steps]},
         "terminated": {"never-terminated": 0 * right, "terminated-inverted": 1 - right},

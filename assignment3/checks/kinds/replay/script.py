@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
-TERMINATED, RESTARTED = "T", "R"  # a round is a text with one letter for each game; "." is an ordinary step
+# A round is a text with one letter for each game. "." is an ordinary step, and in "=" the game stands still.
+TERMINATED, RESTARTED, STILL = "T", "R", "="
 OVERWRITTEN = -7.0  # what the caller writes over its arrays with
 OTHER_BUFFER = -500.5  # where the observations of a second buffer begin
+REUSED = "whether later draws changed the first batch"
 FIELDS = ("observations", "actions", "rewards", "next_observations", "terminated", "discounts")
 DTYPES = ("float32", "int64", "float32", "float32", "bool", "float32")
 
@@ -37,6 +39,6 @@ def make_script(inputs: dict[str, Any]) -> Script:
     seen = (inputs["first_observation"] + moments[:, None] + columns / 16) * (-1.0) ** columns
     steps = moments[:-games]
     rewards = (inputs["first_reward"] + 1.3 * (steps % 50)) * (-1.0) ** steps
-    return Script(
-        games, seen[:-games], (1 + 3 * steps) % 7, rewards, seen[games:], letters == TERMINATED, letters == RESTARTED
-    )
+    actions = inputs.get("first_action", 0) + (1 + 3 * steps) % 7
+    following = np.where((letters == STILL)[:, None], seen[:-games], seen[games:])
+    return Script(games, seen[:-games], actions, rewards, following, letters == TERMINATED, letters == RESTARTED)

@@ -69,6 +69,9 @@ def judge_sync(case: Case, observation: Observation) -> Fault | None:
     fault = judge_numbers(case, observation, SYNC_TITLES)
     if fault is None and any(_numbers(observation, readings.SHARES_BUFFERS)):
         return Fault("The two networks now share a buffer.", slips=(Slip("shared-storage"),))
+    if fault is None and any(_numbers(observation, readings.SMALL_CHANGES_MISSED)):
+        message = "One online weight was changed a little, and after the next sync the two networks differed."
+        return Fault(message, slips=(Slip("skips-small-changes"),))
     old, new = (np.array(case.expected[name]) for name in (readings.TARGET_BEFORE, readings.TARGET))
     seen = [np.array(_numbers(observation, name)) for name in SYNC_TITLES]
     if fault is None or any(weights.shape != new.shape for weights in seen):
@@ -100,10 +103,14 @@ def judge_steps(case: Case, observation: Observation) -> Fault | None:
     else:
         numbers = judge_numbers(case, observation, STEP_TITLES)
     others = []
-    if observation.changed:
+    if "target" in observation.changed:
         others.append(Fault("The target network's weights changed.", slips=(Slip("changes-target"),)))
         if numbers and len(case.inputs["batches"]) > 1:  # later steps are wrong in consequence
             numbers = replace(numbers, symptom=None)
+    elif (written := changed_input(observation)) and not case.any_form:
+        others.append(written)
+    if any(_numbers(observation, readings.RESULT_IS_REUSED)):
+        others.append(Fault("A later call changed the result of an earlier one.", slips=(Slip("reuses-result"),)))
     if any(_numbers(observation, readings.TARGET_HAS_GRADIENT)):
         others.append(Fault("A gradient reached the target network.", slips=(Slip("gradient-to-target"),)))
     if any(_numbers(observation, readings.RESULT_HAS_GRAPH)):

@@ -64,6 +64,12 @@ def sync(function: Callable[..., Any], inputs: dict[str, Any], observation: Obse
     function(online, target)
     seen[readings.TARGET_AGAIN] = flattened(target)
     observation.values |= {name: describe(weights) for name, weights in seen.items()}
+    missed = 0
+    for weight in online.parameters():
+        weight.detach().view(-1)[-1] += 4e-6  # as one small step might
+        function(online, target)
+        missed += not torch.allclose(flattened(online), flattened(target), rtol=0, atol=1e-6)
+    observation.values[readings.SMALL_CHANGES_MISSED] = describe(missed)
     # A buffer need not be copied, since none ever changes, but it may not be shared.
     places = [{buffer.data_ptr() for buffer in network.buffers()} for network in (online, target)]
     observation.values[readings.SHARES_BUFFERS] = describe(bool(places[0] & places[1]))
@@ -78,9 +84,13 @@ def take_steps(function: Callable[..., Any], inputs: dict[str, Any], observation
     reached: list[bool] = []
     for weight in target.parameters():
         weight.register_hook(lambda gradient: reached.append(bool(gradient.any())))
+    results = []
     for stored in inputs["batches"]:
         tensors = _tensors(stored)
         result = function(online, target, optimizer, Batch(**tensors, slots=np.arange(len(tensors["actions"]))))
+        results.append((result, repr(describe(result))))
+        given = _tensors(stored)
+        observation.changed += [f"batch.{name}" for name in given if not torch.equal(given[name], tensors[name])]
     if not torch.equal(flattened(target), target_before):
         observation.changed.append("target")
     observation.values |= {
@@ -88,5 +98,6 @@ def take_steps(function: Callable[..., Any], inputs: dict[str, Any], observation
         readings.ONLINE: describe(flattened(online)),
         readings.ONLINE_BEFORE: describe(online_before),
         readings.TARGET_HAS_GRADIENT: describe(any(reached)),
+        readings.RESULT_IS_REUSED: describe(any(repr(describe(one)) != then for one, then in results)),
         readings.RESULT_HAS_GRAPH: describe(getattr(result, "requires_grad", False)),
     }

@@ -48,6 +48,8 @@ def cases(rng: Generator) -> Iterator[Case]:
     faint["rewards"] = scaled(faint["rewards"], TINY)
     for group, in_place in (("synchronous sweeps", False), ("sweeps in place", True)):
         for edge in models:
+            if in_place and edge.traits in ("rare", "never-left"):
+                continue
             # A slip in the order of the writes must not cost the group of endings too, nor the other way round.
             if in_place and edge.traits != "all-ended":
                 model = edge.inputs["mdp"] | {"terminated": np.zeros_like(edge.inputs["mdp"]["terminated"]).tolist()}
@@ -60,8 +62,8 @@ def cases(rng: Generator) -> Iterator[Case]:
             Edge("many sweeps", "many-sweeps negative", {"mdp": endless}, 3000), 110 if in_place else 1030, in_place
         )
         yield many.case("q_iteration", group, kind="many_sweeps")
-        states = 9 if in_place else 24
-        model = recipe(rng, "mdp", states=states, actions=4, gamma=discount(rng), endings=0)
+        states = 12 if in_place else 24
+        model = recipe(rng, "mdp", states=states, actions=3, gamma=discount(rng), endings=0)
         yield Case(
             "q_iteration", group, f"{states} states", {"mdp": model, "sweeps": 2, "in_place": in_place}, role="large"
         )

@@ -30,6 +30,7 @@ def cases(rng: Generator) -> Iterator[Case]:
     plain, losing = table(rng, 2, 3, low=-2, high=2), scaled(table(rng, 2, 3, high=-0.1), BELOW_ANY_START)
     for group, label, edge_traits, q, temperature, scale in (
         ("hot and cold", "a tiny temperature", "cold tiny", scaled(plain, 1e-4), 0.0002, 1),
+        ("hot and cold", "ties, at a temperature of next to nothing", "cold tiny", [[5e-6, 0.0, 5e-6]], 1e-7, 1),
         ("hot and cold", "a huge temperature", "hot", scaled(plain, HUGE), HUGE, 1),
         ("hot and cold", "tiny probabilities", "rare", [[0.0, -6.0, -5.0], [1.5, 7.0, 0.5]], 0.5, 0.001),
         ("hot and cold", "a table of zeros", "zeros", [[0.0] * 3] * 2, 0.5, 1),
@@ -40,5 +41,7 @@ def cases(rng: Generator) -> Iterator[Case]:
         ("large values", "a wide row that ends in a close race", "huge", [[-900.0, 700.0, 700.5]], 0.5, 1),
     ):
         yield Edge(label, edge_traits, {"q": q, "temperature": temperature}, scale).case("boltzmann", group)
+    single = Edge("large values in float32", "float32", {"q": (quarters + 100).tolist(), "temperature": 0.5})
+    yield single.case("boltzmann", "large values", handling="float32")
     large = {"q": recipe(rng, "table", shape=[10, 18]), "temperature": 1.5}
     yield Case("boltzmann", "ordinary values", "18 actions", large, role="large")

@@ -15,14 +15,17 @@ def cases(rng: Generator) -> Iterator[Case]:
         return Case("sample_actions", group, label, inputs | {"seed": int(rng.integers(10_000))}, traits=list(traits))
 
     yield case("certain choices", "one row, with one possible action", np.eye(3)[[rng.integers(3)]], 1, 3, "one-row")
-    yield case("certain choices", "each row has one possible action", np.eye(5)[rng.permutation(10) % 5], 1, 3)
+    yield case(
+        "certain choices", "each row has one possible action", np.eye(5)[[0, *rng.permutation(8) % 4 + 1, 0]], 1, 3
+    )
     uneven = np.array([[*rng.permutation([1, 3, 8]), 4], [0, *rng.permutation([2, 5, 9])]]) / 16
     yield case("frequencies", "two kinds of row, drawn many times", uneven, 60, 25)
     rare = np.array([[1, 30, 1]]) / 32
     yield case("frequencies", "actions that are rare but possible", np.roll(rare, rng.integers(3)), 60, 25)
     yield case("independent draws", "rows with the same probabilities", rng.permutation([3, 6, 7])[None] / 16, 40, 20)
+    yield case("independent draws", "two equal rows, drawn many times", np.array([[0.5, 0.5]]), 2, 200)
     yield replace(case("certain choices", "one action", np.ones((3, 1)), 1, 2), role="edge", traits=["one-action"])
-    sure = case("frequencies", "an action that is nearly certain", np.array([[0.991, 0.009]]), 800, 4, "rare")
+    sure = case("frequencies", "an action that is nearly certain", np.array([[0.9991, 0.0009]]), 8000, 4, "rare")
     yield replace(sure, role="large")
     # Draws on a coarse grid land on the first kind of action, and rounding or smoothing shows in the second case.
     for label, row, across in (

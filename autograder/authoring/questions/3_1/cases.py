@@ -10,7 +10,7 @@ from assignment3.checks.cases import Case
 from assignment3.tabular import examples
 from autograder.authoring.lectures import CORRIDOR, LECTURES, lecture_case
 from autograder.authoring.pieces import recipe, table, transition
-from autograder.authoring.shared_cases import edge_updates, rates, single_updates
+from autograder.authoring.shared_cases import edge_updates, numpy_ending, rates, single_updates
 
 
 def cases(rng: Generator) -> Iterator[Case]:
@@ -32,6 +32,7 @@ def cases(rng: Generator) -> Iterator[Case]:
     data = recipe(rng, "data", count=60, states=20, actions=4, endings=0)
     inputs = {"q": recipe(rng, "table", shape=[20, 4], low=1, high=9), "transitions": data} | rates(rng)
     yield Case("q_learning_update", "several updates", "60 updates", inputs, role="large", traits=["several-calls"])
+    yield numpy_ending(rng).case("q_learning_update", "endings")
 
 
 def _experience(example: str, pairs: list[tuple[int, int]]) -> list[dict[str, Any]]:

@@ -9,7 +9,9 @@ from numpy.random import Generator
 from assignment3.checks.cases import Case
 from autograder.authoring.edges import Edge
 from autograder.authoring.pieces import TINY, distributions, table, transition
-from autograder.authoring.shared_cases import edge_updates, rates, single_updates
+from autograder.authoring.shared_cases import edge_updates, numpy_ending, rates, single_updates
+
+FUNCTIONS = (("sarsa_update", "SARSA"), ("expected_sarsa_update", "Expected SARSA"))
 
 
 def _with_choice(inputs: dict[str, Any], choice: dict[str, Any]) -> dict[str, Any]:
@@ -23,7 +25,7 @@ def cases(rng: Generator) -> Iterator[Case]:
     def choice(name: str, inputs: dict[str, Any], action: int) -> dict[str, Any]:
         return {"next_action": action} if name == "SARSA" else {"next_probabilities": policies[len(inputs["q"][0])]}
 
-    for function, name in (("sarsa_update", "SARSA"), ("expected_sarsa_update", "Expected SARSA")):
+    for function, name in FUNCTIONS:
         for label, inputs, action in single_updates(rng):
             group = f"{name}, with endings" if inputs["transition"]["terminated"] else name
             yield Case(function, group, label, inputs | choice(name, inputs, action) | rates(rng))
@@ -41,3 +43,7 @@ def cases(rng: Generator) -> Iterator[Case]:
     ):
         edge = Edge(label, traits, _with_choice(inputs | {"q": q}, {"next_probabilities": policy}))
         yield edge.case("expected_sarsa_update", "Expected SARSA")
+    edge = numpy_ending(rng)
+    for function, name in FUNCTIONS:
+        inputs = _with_choice(edge.inputs, choice(name, edge.inputs, 2))
+        yield replace(edge, inputs=inputs).case(function, f"{name}, with endings")

@@ -46,6 +46,15 @@ def cases(rng: Generator) -> Iterator[Case]:
     repeated = case("repeats and gaps", "a transition is there three times", _features(rng, 2, PAIRS[:4]), PAIRS[:4], 0)
     repeated.inputs["data"] += repeated.inputs["data"][:1] * 2
     yield replace(repeated, traits=["repeats"])
+    paid_twice = repeated.inputs["data"][:4] + [step | {"reward": 4.5} for step in repeated.inputs["data"][:2]]
+    yield Case(
+        "fitted_q_step",
+        "repeats and gaps",
+        "the same step pays differently",
+        repeated.inputs | {"data": paid_twice},
+        tolerance=1e-3,
+        traits=["repeats"],
+    )
     gaps = case("repeats and gaps", "some weights are undetermined", one_hot, [PAIRS[0], PAIRS[3], PAIRS[3]], 0)
     yield replace(gaps, traits=["gaps", "repeats"])
     yield replace(case("repeats and gaps", "a single transition", one_hot, [PAIRS[5]], 0), traits=["one-row", "gaps"])
@@ -59,6 +68,9 @@ def cases(rng: Generator) -> Iterator[Case]:
     yield Edge("two features are the same", "gaps", twins).case("fitted_q_step", "repeats and gaps", tolerance=1e-3)
     ended = plain | {"data": [step | {"terminated": True} for step in plain["data"]]}
     yield Edge("every transition is terminated", "all-ended", ended).case("fitted_q_step", "endings", tolerance=1e-3)
+    read = [step | {"terminated": index < 2, "numpy_fields": True} for index, step in enumerate(plain["data"])]
+    edge = Edge("fields that are NumPy's own numbers", "numpy-fields", plain | {"data": read})
+    yield edge.case("fitted_q_step", "endings", tolerance=1e-3)
     large = {
         "weights": table(rng, 6, low=0.1, high=1),
         "features": recipe(rng, "table", shape=[12, 3, 6], low=0, high=2),
@@ -76,6 +88,8 @@ def _edges(plain: dict[str, Any]) -> Iterator[Edge]:
     yield Edge("gamma is 1", "gamma-1", plain | {"gamma": 1.0})
     unpaid = [step | {"reward": 0.0} for step in data[:2]] + data[2:]
     yield Edge("weights and rewards of 0", "zeros", plain | {"weights": [0.0, 0.0], "data": unpaid})
+    blank = {"weights": [-2.0], "features": [[[0.0], [1.0]], [[1.5], [0.0]], [[0.0], [2.0]]]}
+    yield Edge("actions whose features are all 0", "zeros", plain | blank)
     whole = [step | {"reward": round(step["reward"])} for step in data]
     yield Edge("rewards that are integers, as in Cliff World", "integers", plain | {"data": whole})
     staying = [step | {"next_state": step["state"]} for step in data]

@@ -35,6 +35,7 @@ def cases(rng: Generator) -> Iterator[Case]:
     for edge in (
         Edge("one game", "one-row", run([9], 2, games=1, sync_every=2)),
         Edge("no warm-up, and a sync after every update", "zeros", run([5], 0, sync_every=1)),
+        Edge("a run that was paused in its learning", "", run([9], 2, start=20) | {"updates": 7}),
         Edge("late in a long run", "huge", run([1, 8], 5000, start=1_000_001, games=16, sync_every=3)),
     ):
         yield edge.case("train", GOING_ON)

@@ -28,5 +28,6 @@ def cases(rng: Generator) -> Iterator[Case]:
     yield case("the Q-values", "one row", small, 1)
     yield case("the Q-values", "one action", sizes(3, 12, 1), 4)
     yield case("the Q-values", "one number in an observation", sizes(1, 12, 3), 4)
+    yield case("the Q-values", "all the sizes are the same", sizes(7, 7, 7), 7)
     yield case("gradients", "a small network", small, 4, kind="gradients")
     yield case("gradients", "CartPole's sizes", cartpole, 2, kind="gradients")

@@ -38,6 +38,7 @@ def cases(rng: Generator) -> Iterator[Case]:
     yield case(group, "one game", "fields", 4, ". . . T", batches=12)
     yield case(group, "the caller reuses its arrays", "fields", 6, "... T.T", arrays_are_reused=True, batches=15)
     yield case(group, "large numbers", "fields", 4, ".. T.", first_observation=7000.3, first_reward=9e4, batches=12)
+    yield case(group, "many actions", "fields", 4, ".. T.", first_action=300, batches=12)
 
     group = "the form of a batch"
     yield case(group, "endings and ordinary steps", "form", 4, ".. T.", batches=12)
@@ -61,6 +62,7 @@ def cases(rng: Generator) -> Iterator[Case]:
     group = "restarts"
     yield case(group, "an episode terminates", "held fields", 8, ".T. .R. ...")
     yield case(group, "an episode runs out of time", "held fields", 8, "... R.. ...")
+    yield case(group, "a game stands still, which is no restart", "held", 8, "... .=.")
     yield case(group, "every game restarts at once", "held fields", 4, "TT RR ..")
     yield case(group, "a restart takes no room", "held fields", 5, "... ..T T.R R.. .T. .R.", draw_after=[3, 4, 6])
 

@@ -1,0 +1,75 @@
+"""Other ways to make the same call. Each wraps a function, and right code gives the same result inside it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from assignment3.tabular import MDP
+
+Function = Callable[..., Any]
+
+
+def _tables(arguments: Any) -> list[np.ndarray]:
+    """Return the arrays that may hold any numbers, which probabilities may not."""
+    tables = [one.rewards if isinstance(one, MDP) else one for one in arguments]
+    return [one for one in tables if isinstance(one, np.ndarray) and not np.allclose(one.sum(axis=-1), 1)]
+
+
+def _copied(arguments: Any, order: Any = "C") -> list[Any]:
+    def copy(one: Any) -> Any:
+        if isinstance(one, MDP):
+            return replace(one, **{name: copy(value) for name, value in vars(one).items()})
+        return one.copy(order) if isinstance(one, np.ndarray) else one
+
+    return [copy(one) for one in arguments]
+
+
+def among_other_calls(function: Function) -> Function:
+    """Shows whatever a function keeps from one call to the next: an input, a result, or the array for one."""
+
+    def call(*arguments: Any) -> Any:
+        earlier = function(*_copied(arguments))
+        if isinstance(earlier, np.ndarray) and earlier.flags.writeable:
+            earlier[...] = 0
+        tables = _tables(arguments)
+        right = _copied(tables)
+        for table in tables:
+            table *= -2
+        others = _copied(arguments)
+        function(*(one - 1 if type(one) is int else one for one in arguments))  # a sweep fewer
+        for table, numbers in zip(tables, right, strict=True):
+            table[...] = numbers
+        result = function(*arguments)
+        function(*others)
+        return result
+
+    return call
+
+
+def stored_by_columns(function: Function) -> Function:
+    """Lays the arrays out as a transposed one is. `ravel` and `reshape` then give copies."""
+
+    def call(*arguments: Any) -> Any:
+        laid_out = _copied(arguments, "F")
+        result = function(*laid_out)
+        for given, used in zip(arguments, laid_out, strict=True):
+            if isinstance(given, np.ndarray):
+                given[...] = used  # an update is judged by the caller's table
+        return result
+
+    return call
+
+
+def in_float32(function: Function) -> Function:
+    """Hands over arrays as a network makes them."""
+
+    def call(*arguments: Any) -> Any:
+        return function(*(one.astype(np.float32) if isinstance(one, np.ndarray) else one for one in arguments))
+
+    return call
+
+
+# By the name of the trait that such a case has.
+HANDLINGS = {"other-calls": among_other_calls, "by-columns": stored_by_columns, "float32": in_float32}
