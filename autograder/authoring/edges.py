@@ -77,6 +77,13 @@ def models(rng: Generator) -> Iterator[Edge]:
     yield edge("tiny rewards", "tiny", mdp(rng, 2, 2, endings=True), TINY)
 
 
+def cancelling(rng: Generator) -> Edge:
+    """Return an `mdp` whose values keep changing, though their sum does not."""
+    pay, stays = table(rng, 1)[0], np.array([[[1.0, 0.0]] * 2, [[0.0, 1.0]] * 2])
+    model = {"transitions": stays.tolist(), "rewards": (stays * [pay, -pay] + 0.0).tolist()}
+    return Edge("rewards that cancel", "cancelling", {"mdp": mdp(rng, 2, 2) | model})
+
+
 def choices(rng: Generator) -> Iterator[Edge]:
     """Yield a `q` with one best action in each row."""
     yield Edge("one action", "one-action", {"q": table(rng, 2, 1)})

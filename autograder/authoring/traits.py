@@ -37,6 +37,8 @@ def plain_traits(case: Case) -> Iterator[str]:
     if "mdp" in inputs:
         mdp = argument("mdp", inputs["mdp"])
         endings = [mdp.terminated.any()]
+        if np.einsum("sas->sa", mdp.transitions * ~mdp.terminated).max() == 1:
+            yield "never-left"
         if ((mdp.transitions > 0).sum(axis=2) > 1).any():
             yield "chance"
     if any(endings):

@@ -213,6 +213,12 @@ EXPLANATIONS = [
         "network-input",
         r"mat1 and mat2 shapes|permute\(|Given groups=",
         "The network gets an input of the wrong shape. Call it on the observations as they are.",
+        ("learn", "train"),
+    ),
+    Explanation(
+        "layer-input",
+        r"mat1 and mat2 shapes",
+        "A layer gets an input of the wrong shape. Check the layers' sizes, their order, and any reshaping before them.",
     ),
     Explanation(
         "empty",

@@ -74,9 +74,11 @@ def _pair(first: str, second: str, results: Sequence[Result]) -> _Evidence | Non
     """Where only one of the two shows, it predicts the symptom. Where both do, few symptoms are stored."""
     evidence, together = _Evidence((first, second)), _Evidence((first, second))
     alone = {first: _Evidence((first,)), second: _Evidence((second,))}
+    explains_all = True
     for result in results:
         seen, case = _symptom(result), result.case
         showing = [number for number in alone if number in case.symptoms]
+        explains_all &= bool(showing) or not _is_telling(seen)
         if (stored := case.pairs.get(first, {}).get(second)) is not None:
             together.weigh(stored, result)
             evidence.weigh(stored, result)
@@ -93,7 +95,8 @@ def _pair(first: str, second: str, results: Sequence[Result]) -> _Evidence | Non
         evidence.agrees += together.agrees
         return evidence
     evidence.disagrees += UNCLEAR  # so that a pair which was seen together wins a tie
-    return evidence if together.disagrees < 1 and all(one.convinces for one in alone.values()) else None
+    each_shows = all(one.convinces for one in alone.values())
+    return evidence if together.disagrees < 1 and each_shows and explains_all else None
 
 
 def _candidate_pairs(results: Sequence[Result], singles: list[_Evidence]) -> Iterator[tuple[str, str]]:

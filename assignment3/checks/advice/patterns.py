@@ -94,7 +94,10 @@ _PATTERNS: dict[str, tuple[Callable[[_Output], bool], str]] = {
         "You change an entry other than Q(s, a). Is an index the next state's, or overwritten by a loop's variable, "
         "or do you write through a row of `q`, which is not a copy?",
     ),
-    "row-sums": (_misses_one, "Your rows do not sum to 1. Check what you divide by, and along which axis."),
+    "row-sums": (
+        _misses_one,
+        "Your rows do not sum to 1. Check what you divide by and along which axis, and that no share is lost or added twice.",
+    ),
     "multiple": (
         _is_multiple,
         "Your numbers are all too large or too small by one factor. Look for a mean in place of a sum, or the reverse.",

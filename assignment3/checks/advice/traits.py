@@ -42,7 +42,7 @@ HINTS = {
         "you skip something or stop."
     ),
     "rare": "It fails only where a probability is tiny. Look for rounding, or a threshold that takes it for 0.",
-    "ties": "It fails only where actions tie for the best. Do you count the tied ones more than once?",
+    "ties": "It fails only where actions tie for the best. Do you count a tied one twice, or lose one?",
     "near-ties": "It fails only where values lie very close. Look for rounding, noise, a softmax, or a loose tie test.",
     "one-row": "It fails only with a single row. Look for a `squeeze` that drops that axis, or a division by n - 1.",
     "one-action": "It fails only with a single action. Look for a `squeeze` that drops that axis, or for A - 1.",
@@ -60,7 +60,8 @@ HINTS = {
     ),
     "float32": "It fails only on float32, which overflows far sooner. Look for a bound that assumes float64.",
     "rows-apart": "It fails only where the rows differ greatly in size. Does one row affect how you judge another?",
-    "never-left": "It fails only where a state is never left. That is no ending, unless `terminated` says so.",
+    "never-left": "It fails only where an action surely stays in its state. That is a step like any other, and no ending.",
+    "cancelling": "It fails only where the values add up to 0. A sum that stays the same does not show that they do.",
     "ended-huge": (
         "It fails only where a terminated step leads to a huge value. Adding that and taking it back rounds the "
         "reward away."

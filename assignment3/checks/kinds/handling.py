@@ -14,7 +14,8 @@ Function = Callable[..., Any]
 def _tables(arguments: Any) -> list[np.ndarray]:
     """Return the arrays that may hold any numbers, which probabilities may not."""
     tables = [one.rewards if isinstance(one, MDP) else one for one in arguments]
-    return [one for one in tables if isinstance(one, np.ndarray) and not np.allclose(one.sum(axis=-1), 1)]
+    arrays = [one for one in tables if isinstance(one, np.ndarray)]
+    return [one for one in arrays if one.ndim != 2 or not np.allclose(one.sum(axis=1), 1)]
 
 
 def _copied(arguments: Any, order: Any = "C") -> list[Any]:
@@ -26,21 +27,26 @@ def _copied(arguments: Any, order: Any = "C") -> list[Any]:
     return [copy(one) for one in arguments]
 
 
+def _refill(tables: list[np.ndarray], numbers: list[np.ndarray]) -> None:
+    for table, own in zip(tables, numbers, strict=True):
+        table[...] = own
+
+
 def among_other_calls(function: Function) -> Function:
     """Shows whatever a function keeps from one call to the next: an input, a result, or the array for one."""
 
     def call(*arguments: Any) -> Any:
-        earlier = function(*_copied(arguments))
-        if isinstance(earlier, np.ndarray) and earlier.flags.writeable:
-            earlier[...] = 0
         tables = _tables(arguments)
         right = _copied(tables)
         for table in tables:
             table *= -2
         others = _copied(arguments)
         function(*(one - 1 if type(one) is int else one for one in arguments))  # a sweep fewer
-        for table, numbers in zip(tables, right, strict=True):
-            table[...] = numbers
+        _refill(tables, right)
+        earlier = function(*arguments)
+        if isinstance(earlier, np.ndarray) and earlier.flags.writeable:
+            earlier[...] = 0
+        _refill(tables, right)
         result = function(*arguments)
         function(*others)
         return result

@@ -130,6 +130,10 @@ def _wide_fault(draws: np.ndarray, case: Case) -> Fault | None:
     """Each action is too rare to count alone, so those at the same place in the stored row are counted together."""
     chances, across = np.array(case.inputs["probabilities"]), case.inputs["across"]
     trials, counts = draws.shape[0] * draws.shape[1], _counts(draws % chances.shape[1], chances.shape[1])
+    later = (draws >= across // 2 * chances.shape[1]).sum()
+    if not _fits(later, trials, np.array(0.5)):
+        message = f"The later half of the actions should come half of the time, and came {later} times in {trials}."
+        return Fault(message, slips=(Slip("rare-actions", "draws"),))
     if _fits(counts, trials, np.maximum(chances, across * NEXT_TO_NEVER)):
         return None
     note = f"Each row stands {across} times side by side, divided by {across}. The copies are counted together."

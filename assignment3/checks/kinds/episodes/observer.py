@@ -27,7 +27,7 @@ def _environment_class() -> Any:
 
         def __init__(self, script: dict[str, Any], observation: Observation | None) -> None:
             self.states, self.rewards = script["states"], script["rewards"]
-            self.ending = script["terminated"], script["truncated"]
+            self.terminates = script["terminated"]
             self.observation_space = gymnasium.spaces.Discrete(max(self.states) + 1)
             self.observation, self.steps = observation, 0
 
@@ -42,13 +42,15 @@ def _environment_class() -> Any:
             if self.steps == len(self.rewards):
                 raise ScriptOver
             self.steps += 1
-            terminated, truncated = self.ending if self.steps == len(self.rewards) else (False, False)
-            return self.states[self.steps], self.rewards[self.steps - 1], terminated, truncated, {}
+            terminated = self.terminates and self.steps == len(self.rewards)
+            return self.states[self.steps], self.rewards[self.steps - 1], terminated, False, {}
 
     return Scripted
 
 
 def _play(function: Callable[..., Any], inputs: dict[str, Any], observation: Observation, update: Any) -> None:
+    from gymnasium.wrappers import TimeLimit
+
     # A new action on every call, so the trace shows which choice was played. 0 is falsy, so it is not the first.
     actions = chain([2, 0, 1], count(3))
 
@@ -57,8 +59,11 @@ def _play(function: Callable[..., Any], inputs: dict[str, Any], observation: Obs
         note(observation, "act", state=state, action=action)
         return action
 
+    env = _environment_class()(inputs, observation)
+    if inputs["truncated"]:  # by a wrapper, as in the demos
+        env = TimeLimit(env, len(inputs["rewards"]))
     with suppress(ScriptOver):
-        observation.values[RESULT] = describe(function(_environment_class()(inputs, observation), act, update))
+        observation.values[RESULT] = describe(function(env, act, update))
 
 
 def _note_update(observation: Observation, transition: Transition, **more: Any) -> None:
@@ -88,7 +93,7 @@ def play_long(function: Callable[..., Any], inputs: dict[str, Any], observation:
     """Observe an episode of either kind that is too long to trace. Its steps and updates are only counted."""
     length = inputs["length"]
     script = {"states": [0] * (length + 1), "rewards": [inputs["reward"]] * length}
-    env, updates = _environment_class()(script | {"terminated": True, "truncated": False}, None), count()
+    env, updates = _environment_class()(script | {"terminated": True}, None), count()
 
     def update(transition: Transition, next_action: int = 0) -> None:
         next(updates)

@@ -96,8 +96,8 @@ def judge_steps(case: Case, observation: Observation) -> Fault | None:
     if _numbers(observation, readings.ONLINE) == _numbers(observation, readings.ONLINE_BEFORE):
         step = judge_numbers(case, observation, {readings.ONLINE: STEP_TITLES[readings.ONLINE]})
         errors = judge_numbers(case, observation, {RESULT: STEP_TITLES[RESULT]})
-        if step:  # with no error it names nothing, since the other cases show whether a step is ever taken
-            step = Fault(step.message) if "no-error" in case.traits else _named(step, "no-step")
+        if step:  # the ordinary cases show whether a step is ever taken
+            step = _named(step, "no-step") if case.role == "ordinary" else Fault(step.message)
         # With no step, the errors of later batches are wrong in consequence.
         numbers = combined(step, errors if len(case.inputs["batches"]) == 1 else None)
     else:

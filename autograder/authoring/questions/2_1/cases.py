@@ -37,6 +37,8 @@ def cases(rng: Generator) -> Iterator[Case]:
     for label, traits, start, end in (("an end of 0", "zeros", high, 0.0), ("no change", "constant", high, high)):
         inputs = {"step": late, "start": start, "end": end, "duration": duration}
         yield Edge(label, f"{traits} past-the-end", inputs).case("linear_schedule", "at the end and after")
+    begun = {"step": early, "start": 0.0, "end": 1000.0, "duration": 1_000_000}
+    yield Edge("the first steps of a long schedule", "tiny rising", begun).case("linear_schedule", "a rising schedule")
     flat = {"step": early, "start": high, "end": high, "duration": duration}
     yield Edge("no change", "constant", flat).case("linear_schedule", "on the way down")
 

@@ -31,6 +31,7 @@ def cases(rng: Generator) -> Iterator[Case]:
     for label, row, across in (
         ("200 actions, half of them very rare", [0.0001, 0.9999], 100),
         ("1000 actions, some rare and some impossible", [0.8, 0, 0.2, 0], 250),
+        ("1000 actions, half of them under one in 2000", [0.2, 0.8], 500),
     ):
         wide = case("frequencies", label, np.array([row]), 200, 2)
         yield replace(wide, inputs=wide.inputs | {"across": across}, role="large", traits=["rare"])

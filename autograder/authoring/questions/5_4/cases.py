@@ -52,6 +52,9 @@ def cases(rng: Generator) -> Iterator[Case]:
         Edge("huge errors, and a small learning rate", "huge", huge),
     ):
         yield edge.case("learn", "endings")
+    unpaid: dict[str, Any] = _inputs(rng, (1, 2), 3, 3)
+    unpaid["batches"][0]["rewards"] = [0.0] * 3
+    yield Edge("every transition is terminated, with no reward", "zeros all-ended", unpaid).case("learn", "endings")
     exact: dict[str, Any] = _inputs(rng, (1, 2), 1, 1) | {"optimizer": {"kind": "SGD", "lr": 0.1, "weight_decay": 0.5}}
     exact["batches"][0] |= {"observations": [[0.0]], "actions": [1], "rewards": exact["online"][0]["bias"][1:]}
     yield Edge("no error at all, and weight decay", "no-error optimizer", exact).case("learn", "several steps")
@@ -60,9 +63,9 @@ def cases(rng: Generator) -> Iterator[Case]:
     batch = _batch(rng, 4, 1, 3, 1) | _frames(rng, 4, 3, 3, 2, low=0, high=255)
     images = image_networks(rng) | {"optimizer": {"kind": "SGD", "lr": 0.02}, "batches": [batch]}
     yield Edge("images, and a network with a convolution", "images", images, 10).case("learn", "endings")
-    batch = _frames(rng, 130, 2, low=-1, high=1) | large_endings(rng, 130)
-    batch |= {"actions": recipe(rng, "choices", count=130, below=3), "rewards": recipe(rng, "table", shape=[130])}
-    yield Case("learn", "endings", "130 transitions", _inputs(rng, (2, 3), 1, 0) | {"batches": [batch]}, role="large")
+    batch = _frames(rng, 300, 2, low=-1, high=1) | large_endings(rng, 300)
+    batch |= {"actions": recipe(rng, "choices", count=300, below=3), "rewards": recipe(rng, "table", shape=[300])}
+    yield Case("learn", "endings", "300 transitions", _inputs(rng, (2, 3), 1, 0) | {"batches": [batch]}, role="large")
 
 
 def workings(case: Case, reference: ModuleType) -> dict[str, Any]:
