@@ -77,6 +77,15 @@ def models(rng: Generator) -> Iterator[Edge]:
     yield edge("tiny rewards", "tiny", mdp(rng, 2, 2, endings=True), TINY)
 
 
+def seeming_ends(rng: Generator) -> Iterator[Edge]:
+    """Yield an `mdp` and a `v` with a state that looks like an end, though the steps into it are not terminated."""
+    leaving = mdp(rng, 2, 2) | {"terminated": [[[False] * 2] * 2, [[True] * 2] * 2]}
+    yield Edge("a state whose own steps all end the episode", "all-ended", {"mdp": leaving, "v": table(rng, 2)})
+    idle = mdp(rng, 2, 2)
+    idle["transitions"][1], idle["rewards"][1] = [[0.0, 1.0]] * 2, [[0.0, 0.0]] * 2
+    yield Edge("a state that is never left, and pays nothing", "never-left zeros", {"mdp": idle, "v": table(rng, 2)})
+
+
 def cancelling(rng: Generator) -> Edge:
     """Return an `mdp` whose values keep changing, though their sum does not."""
     pay, stays = table(rng, 1)[0], np.array([[[1.0, 0.0]] * 2, [[0.0, 1.0]] * 2])

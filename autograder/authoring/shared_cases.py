@@ -71,6 +71,9 @@ def edge_updates(rng: Generator) -> Iterator[tuple[Edge, int]]:
             best,
         )
     yield edge("a reward of 0", "zeros", step=step | {"reward": 0.0}), 2
+    idle = transition(rng, 0, 1, 0) | {"reward": 0.0}
+    yield edge("a step that stays in its state, and pays nothing", "self-loop zeros", step=idle), 2
+    yield edge("fields that are NumPy's own numbers", "numpy-fields", step=step | {"numpy_fields": True}), 2
     yield edge("an entry that is still 0", "zeros", [[0.0] * 3, q[1]]), 2
     yield (
         edge(
@@ -113,6 +116,8 @@ def episodes(function: str, rng: Generator) -> Iterator[Case]:
     yield Edge("an episode that is truncated at step 1", "", brief).case(function, "an episode that is truncated")
     loop = {"states": [499, 0, 499, 0, 499], "rewards": [1.0, 1.0, 1.0, 0.0], "terminated": True, "truncated": False}
     yield Edge("an episode that repeats itself, and ends with no reward", "", loop).case(function, "unusual episodes")
+    stuck = {"states": [3] * 5, "rewards": [0.0011] * 4, "terminated": True, "truncated": False}
+    yield Edge("the same step over and over, for a small reward", "", stuck).case(function, "unusual episodes")
     long = {"length": int(rng.integers(10_010, 10_100)), "reward": -0.25}
     yield Case(function, "unusual episodes", "a very long episode", long, kind="long_episode", role="large")
 
@@ -140,6 +145,10 @@ def targets(function: str, tables: tuple[str, ...], rng: Generator) -> Iterator[
         yield Case(function, group, label, {"rewards": table(rng, size)} | values | ending, traits=traits)
     for edge in _edge_batches(tables, rng):
         yield edge.case(function, "a discount for each row" if "gamma-0" in edge.traits else "endings")
+    # Only the first group watches the batch. With nothing to mask here, a slip in the mask does not cost it.
+    blank = {"rewards": [*table(rng, 1), 0.0]} | {name: [table(rng, 3), [0.0] * 3] for name in tables}
+    blank |= {"terminated": [False, True], "discounts": [discount(rng)] * 2}
+    yield Edge("a terminated transition that is worth nothing", "zeros", blank).case(function, "the bootstrap")
     large = {name: recipe(rng, "table", shape=[260, 6], low=0.1) for name in tables}
     large = {"rewards": recipe(rng, "table", shape=[260]), **large}
     yield Case(function, "a discount for each row", "260 transitions", large | large_endings(rng, 260), role="large")
@@ -166,6 +175,7 @@ def _edge_batches(tables: tuple[str, ...], rng: Generator) -> Iterator[Edge]:
     yield edge("discounts of 0 and 1", "gamma-0 gamma-1", low=0.1, discounts=[0.0, 1.0, 0.5])
     zeros: dict[str, Any] = {"rewards": [0.0] * 3, tables[0]: [[-1.0, 0.0, -2.0], [0.0, -1.0, 2.0], [1.0, 3.0, 0.0]]}
     yield edge("rewards and values of 0", "zeros", **zeros)
+    yield edge("discounts that lie close together", "near-ties", low=1, discounts=[0.999, 0.995, 0.997])
     yield edge("large values", "huge", scale=HUGE)
     yield edge("hugely negative values", "very-negative negative huge", scale=BELOW_ANY_START, high=-0.1)
     yield edge("values that differ in the fifth decimal", "near-ties", **{tables[0]: near_ties(rng, 3, 3)})

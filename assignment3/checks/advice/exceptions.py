@@ -218,7 +218,7 @@ EXPLANATIONS = [
     Explanation(
         "layer-input",
         r"mat1 and mat2 shapes",
-        "A layer gets an input of the wrong shape. Check the layers' sizes, their order, and any reshaping before them.",
+        "A layer gets an input of the wrong shape. Check the layers' sizes and order, and any reshaping.",
     ),
     Explanation(
         "empty",

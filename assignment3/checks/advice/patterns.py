@@ -96,13 +96,16 @@ _PATTERNS: dict[str, tuple[Callable[[_Output], bool], str]] = {
     ),
     "row-sums": (
         _misses_one,
-        "Your rows do not sum to 1. Check what you divide by and along which axis, and that no share is lost or added twice.",
+        "Your rows do not sum to 1. Check what you divide by, on which axis, and that each share counts once.",
     ),
     "multiple": (
         _is_multiple,
         "Your numbers are all too large or too small by one factor. Look for a mean in place of a sum, or the reverse.",
     ),
-    "shifted": (_is_shifted, "Your numbers are all off by the same amount. Look for a term too many or too few."),
+    "shifted": (
+        _is_shifted,
+        "Your numbers are all off by the same amount. Look for a term, or a turn of a loop, too many or too few.",
+    ),
     "whole-numbers": (
         lambda output: any(output.equals(cut(output.expected)) for cut in (np.trunc, np.floor, np.round)),
         "Your numbers are the right ones without their fractions. Look for an integer array, `int`, `round` or `//`.",

@@ -7,7 +7,10 @@ from assignment3.checks.judge import Result
 # A question's mistakes.toml may have a better hint under the same name.
 HINTS = {
     "endings": "It fails only where a step is terminated. There the reward counts, and nothing after it does.",
-    "all-ended": "It fails only where every step is terminated. Look for a special case, or a selection left empty.",
+    "all-ended": (
+        "It fails only where every step is terminated, or every step from one state. "
+        "Look for a special case, or a selection left empty."
+    ),
     "numpy-fields": (
         "It fails only where a transition's fields are NumPy's own numbers. A NumPy bool equals True, but `is` and "
         "`isinstance` tell the two apart."
@@ -43,8 +46,14 @@ HINTS = {
     ),
     "rare": "It fails only where a probability is tiny. Look for rounding, or a threshold that takes it for 0.",
     "ties": "It fails only where actions tie for the best. Do you count a tied one twice, or lose one?",
-    "near-ties": "It fails only where values lie very close. Look for rounding, noise, a softmax, or a loose tie test.",
-    "one-row": "It fails only with a single row. Look for a `squeeze` that drops that axis, or a division by n - 1.",
+    "near-ties": (
+        "It fails only where values lie very close. "
+        "Look for rounding, noise, a softmax, a loose tie test, or large terms that cancel."
+    ),
+    "one-row": (
+        "It fails only with a single row. "
+        "Look for a `squeeze` that drops that axis, a division by n - 1, or a shortcut that one row sets off."
+    ),
     "one-action": "It fails only with a single action. Look for a `squeeze` that drops that axis, or for A - 1.",
     "unused-action": (
         "It fails only where the last action is never chosen. Take the number of actions from the table's shape."
@@ -60,8 +69,8 @@ HINTS = {
     ),
     "float32": "It fails only on float32, which overflows far sooner. Look for a bound that assumes float64.",
     "rows-apart": "It fails only where the rows differ greatly in size. Does one row affect how you judge another?",
-    "never-left": "It fails only where an action surely stays in its state. That is a step like any other, and no ending.",
-    "cancelling": "It fails only where the values add up to 0. A sum that stays the same does not show that they do.",
+    "never-left": "It fails only where an action surely stays in its state. That is an ordinary step, and no ending.",
+    "cancelling": "It fails only where numbers of both signs add up to 0. A sum of 0 does not show that each is 0.",
     "ended-huge": (
         "It fails only where a terminated step leads to a huge value. Adding that and taking it back rounds the "
         "reward away."

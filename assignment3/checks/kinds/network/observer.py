@@ -1,5 +1,6 @@
 """Builds a student's Q-network, gives it known weights, and runs it."""
 
+import copy
 from collections.abc import Callable
 from typing import Any
 
@@ -45,7 +46,8 @@ def inspect_layers(make: Callable[..., Any], inputs: dict[str, Any], observation
 
 def run_forward(make: Callable[..., Any], inputs: dict[str, Any], observation: Observation) -> None:
     """Observe the Q-values under known weights, and which weights their gradient reaches."""
-    network, weights = _build(make, inputs)
+    network = copy.deepcopy(_build(make, inputs)[0])  # as training makes the target network
+    weights = [weight for weight in network.parameters() if weight.requires_grad]
     observations = torch.tensor(inputs["observations"], dtype=torch.float32)
     network(observations.clone() + 1)  # a network that remembers its last input shows that in the next call
     with torch.no_grad():

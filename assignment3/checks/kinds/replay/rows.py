@@ -103,14 +103,17 @@ def _one_field_fault(draws: Draws, name: str) -> Fault | None:
         return None
     if (got == OVERWRITTEN).all():
         return _overwritten(draws, name)
+    halved = {"rounded": got} if np.allclose(got.clip(-6e4, 6e4), right.clip(-6e4, 6e4), 1e-2) else {}
     likenesses = {
         "observations": {"whole-observations": np.trunc(right), "rounded": got},
         "actions": {"narrow-actions": right % 256},
-        "rewards": {"whole-rewards": np.trunc(right), "clipped-rewards": np.sign(right)},
+        "rewards": {"whole-rewards": np.trunc(right), "clipped-rewards": np.sign(right)} | halved,
         "next_observations": {"next-is-current": script.observations[draws.steps]},
         "terminated": {"never-terminated": 0 * right, "terminated-inverted": 1 - right},
     }
-    slip = next((slip for slip, numbers in likenesses[name].items() if close(got, numbers).all()), None)
+    slip = next(
+        (slip for slip, numbers in likenesses[name].items() if numbers is got or close(got, numbers).all()), None
+    )
     row = int(wrong.argmax())
     if name in ("rewards", "next_observations") and close(everything, got[row : row + 1]).any():
         is_before = name == "next_observations" and close(script.observations[draws.steps - script.games], got).all()

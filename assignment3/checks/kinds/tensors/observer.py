@@ -54,7 +54,9 @@ def differentiate(function: Callable[..., Any], inputs: dict[str, Any], observat
 def sync(function: Callable[..., Any], inputs: dict[str, Any], observation: Observation) -> None:
     """Observe both networks after a sync, and the target again when the online one has moved on, and after another."""
     online, target = build(inputs["online"]), build(inputs["target"])
-    target.requires_grad_(not inputs.get("target_is_frozen"))
+    if inputs.get("frozen"):
+        for weight in (*target.parameters(), next(online.parameters())):
+            weight.requires_grad_(False)
     seen = {readings.TARGET_BEFORE: flattened(target)}
     function(online, target)
     seen |= {readings.TARGET: flattened(target), readings.ONLINE: flattened(online)}

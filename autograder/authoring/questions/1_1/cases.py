@@ -21,6 +21,7 @@ def cases(rng: Generator) -> Iterator[Case]:
     ):
         yield Case("q_from_v", group, label, {"mdp": model, "v": table(rng, len(model["rewards"]))})
     yield from (edge.case("q_from_v", "Q from V, with endings") for edge in edges.models(rng))
+    yield from (edge.case("q_from_v", "Q from V, with endings") for edge in edges.seeming_ends(rng))
     zero = Edge("values of 0", "zeros", {"mdp": mdp(rng, 2, 2, endings=True), "v": [0.0, table(rng, 1)[0]]})
     yield zero.case("q_from_v", "Q from V, with endings")
     large = {
@@ -39,10 +40,15 @@ def cases(rng: Generator) -> Iterator[Case]:
             traits=["one-row"] if states == 1 else [],
         )
     q, policy = table(rng, 2, 3), distributions(rng, 2, 3)
+    mixed = [[1 - TINY, TINY], [0.5, 0.5]]
     for edge in (
         Edge("one action", "one-action", {"q": table(rng, 3, 1), "policy": [[1.0]] * 3}),
         Edge("actions that are never taken", "zeros", {"q": q, "policy": [[0.0, 1.0, 0.0], [0.25, 0.0, 0.75]]}),
-        Edge("a rare action", "rare huge", {"q": [[1.5, 2 / TINY]] * 2, "policy": [[1 - TINY, TINY], [0.5, 0.5]]}),
+        Edge(
+            "only the first row is uniform", "rows-differ", {"q": table(rng, 2, 2), "policy": [[0.5] * 2, [1.0, 0.0]]}
+        ),
+        Edge("a rare action", "rare huge", {"q": [[1.5, 2 / TINY]] * 2, "policy": [[1 - TINY, TINY]] * 2}),
+        Edge("one state has a rare action", "rare huge", {"q": [[1.5, 2 / TINY]] * 2, "policy": mixed}),
         Edge("large values", "huge", {"q": scaled(q, HUGE), "policy": policy}, HUGE),
         Edge("tiny values", "tiny", {"q": scaled(q, TINY), "policy": policy}, TINY),
     ):

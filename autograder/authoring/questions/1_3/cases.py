@@ -59,6 +59,8 @@ def cases(rng: Generator) -> Iterator[Case]:
         inputs = {"mdp": recipe(rng, "mdp", states=30, actions=3, gamma=gamma), "v": v}
         label = f"30 states, and gamma is {gamma:g}"
         yield Case("improve_policy", AHEAD, label, inputs, best=_best_ahead(inputs), traits=traits)
+    unvalued = {"mdp": mdp(rng, 3, 3), "v": [0.0] * 3}
+    yield Edge("values that are all 0", "zeros", unvalued).case("improve_policy", AHEAD, best=_best_ahead(unvalued))
     ladder = _ladder(discount(rng))
     yield Case("improve_policy", AHEAD, "a reward now against one later", ladder, best=_best_ahead(ladder))
     close = {"transitions": [[[1.0]] * 3], "terminated": [[[True]] * 3], "gamma": discount(rng)}

@@ -48,7 +48,7 @@ def cases(rng: Generator) -> Iterator[Case]:
     faint["rewards"] = scaled(faint["rewards"], TINY)
     for group, in_place in (("synchronous sweeps", False), ("sweeps in place", True)):
         for edge in models:
-            if in_place and edge.traits in ("rare", "never-left", "zeros"):
+            if in_place and edge.traits in ("rare", "never-left", "zeros", "huge"):
                 continue
             # A slip in the order of the writes must not cost the group of endings too, nor the other way round.
             if in_place and edge.traits != "all-ended":
@@ -68,7 +68,11 @@ def cases(rng: Generator) -> Iterator[Case]:
             "q_iteration", group, f"{states} states", {"mdp": model, "sweeps": 2, "in_place": in_place}, role="large"
         )
     yield swept(edges.cancelling(rng), 3, False).case("q_iteration", "synchronous sweeps")
-    yield swept(Edge("no sweeps", "", {"mdp": endless}), 0, True).case("q_iteration", "sweeps in place")
+    growing = Edge("gamma is 1, and the values grow", "gamma-1", {"mdp": endless | {"gamma": 1.0}}, 10)
+    yield swept(growing, 9, False).case("q_iteration", "synchronous sweeps")
+    yield swept(Edge("no sweeps", "", {"mdp": endless | {"gamma": 0.0}}), 0, True).case(
+        "q_iteration", "sweeps in place"
+    )
 
 
 def workings(case: Case, reference: ModuleType) -> dict[str, Any]:

@@ -32,6 +32,8 @@ def cases(rng: Generator) -> Iterator[Case]:
         ("hot and cold", "a tiny temperature", "cold tiny", scaled(plain, 1e-4), 0.0002, 1),
         ("hot and cold", "ties, at a temperature of next to nothing", "cold tiny", [[5e-6, 0.0, 5e-6]], 1e-7, 1),
         ("hot and cold", "a close race, at a tiny temperature", "cold tiny", [[0.0, 1e-5]], 1e-5, 10),
+        ("large values", "values whose exps fit, but not their sum", "huge", [[709.0] * 3], 1.0, 1),
+        ("large values", "large values that lie very close", "huge near-ties", [[512.0, 512 + 2**-9]], 2**-10, 1),
         ("large values", "a very low row beside an ordinary one", "rows-apart", [[1.0, 2.0], [-900.0, -901.0]], 1.0, 1),
         ("hot and cold", "a huge temperature", "hot", scaled(plain, HUGE), HUGE, 1),
         ("hot and cold", "tiny probabilities", "rare", [[0.0, -6.0, -5.0], [1.5, 7.0, 0.5]], 0.5, 0.001),

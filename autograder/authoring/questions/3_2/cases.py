@@ -38,7 +38,8 @@ def cases(rng: Generator) -> Iterator[Case]:
     zero = Edge("action 0 comes next", "action-0", _with_choice(inputs, {"next_action": 0}))
     yield zero.case("sarsa_update", "SARSA")
     for label, traits, q, policy in (
-        ("an action that is never taken", "zeros", inputs["q"], [0.0, 1.0]),
+        ("an action that is never taken", "certain", [[2.5, -1.5], inputs["q"][1]], [0.0, 1.0]),
+        ("probabilities that sum to 1 only after rounding", "inexact", table(rng, 2, 3), [0.7, 0.2, 0.1]),
         ("a rare action", "rare huge", [[1.5, 2 / TINY], inputs["q"][1]], [1 - TINY, TINY]),
     ):
         edge = Edge(label, traits, _with_choice(inputs | {"q": q}, {"next_probabilities": policy}))

@@ -68,6 +68,9 @@ def cases(rng: Generator) -> Iterator[Case]:
     yield Edge("two features are the same", "gaps", twins).case("fitted_q_step", "repeats and gaps", tolerance=1e-3)
     ended = plain | {"data": [step | {"terminated": True} for step in plain["data"]]}
     yield Edge("every transition is terminated", "all-ended", ended).case("fitted_q_step", "endings", tolerance=1e-3)
+    either = plain | {"data": [*plain["data"], plain["data"][0] | {"terminated": True}]}
+    edge = Edge("the same step, terminated once and once not", "repeats", either)
+    yield edge.case("fitted_q_step", "endings", tolerance=1e-3)
     read = [step | {"terminated": index < 2, "numpy_fields": True} for index, step in enumerate(plain["data"])]
     edge = Edge("fields that are NumPy's own numbers", "numpy-fields", plain | {"data": read})
     yield edge.case("fitted_q_step", "endings", tolerance=1e-3)
@@ -90,6 +93,12 @@ def _edges(plain: dict[str, Any]) -> Iterator[Edge]:
     yield Edge("weights and rewards of 0", "zeros", plain | {"weights": [0.0, 0.0], "data": unpaid})
     blank = {"weights": [-2.0], "features": [[[0.0], [1.0]], [[1.5], [0.0]], [[0.0], [2.0]]]}
     yield Edge("actions whose features are all 0", "zeros", plain | blank)
+    signs = {"weights": [0.5], "features": [[[1.0], [-1.0]], [[-2.0], [2.0]], [[0.5], [1.5]]], "data": data[:4]}
+    yield Edge("a feature that adds up to 0 over the data", "cancelling", plain | signs)
+    sparse = np.eye(2)[np.arange(6).reshape(STATES, ACTIONS) % 2] * features
+    yield Edge(
+        "one feature is active at a time, but is not 1", "one-active", plain | {"features": (sparse + 0.0).tolist()}
+    )
     whole = [step | {"reward": round(step["reward"])} for step in data]
     yield Edge("rewards that are integers, as in Cliff World", "integers", plain | {"data": whole})
     staying = [step | {"next_state": step["state"]} for step in data]

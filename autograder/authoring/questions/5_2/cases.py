@@ -39,6 +39,7 @@ def cases(rng: Generator) -> Iterator[Case]:
             1,
         ),
         ("no error at all", "zeros", [[0.5, 1.5], [2.0, -1.0]], [1, 0], [1.5, 2.0], 1),
+        ("large values with small errors", "near-ties", [[3000.125, 1.0], [2.0, 2999.75]], [0, 1], [3000.0] * 2, 1),
         ("huge errors", "huge", q, [2, 0, 1], goals, HUGE),
         ("tiny errors", "tiny", q, [2, 0, 1], goals, 1e-4),
     ):

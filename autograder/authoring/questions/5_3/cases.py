@@ -12,6 +12,4 @@ def cases(rng: Generator) -> Iterator[Case]:
     yield Case("sync_target", "a separate copy", "one layer", networks(rng, 1, 2))
     yield Case("sync_target", "a separate copy", "two layers", networks(rng, 2, 2, 3))
     label = "a network for images: a convolution inside other layers, a LayerNorm, and a weight that is in no layer"
-    yield Case(
-        "sync_target", "a separate copy", label, image_networks(rng) | {"target_is_frozen": True}, traits=["nested"]
-    )
+    yield Case("sync_target", "a separate copy", label, image_networks(rng) | {"frozen": True}, traits=["nested"])

@@ -22,6 +22,7 @@ def cases(rng: Generator) -> Iterator[Case]:
     yield Case("QNetwork", "the layers", "a small network", small, kind="layers")
     yield Case("QNetwork", "the layers", "CartPole's sizes", cartpole, kind="layers")
     yield Case("QNetwork", "the layers", "a wide network", sizes(6, int(rng.integers(260, 300)), 18), kind="layers")
+    yield Case("QNetwork", "the layers", "all the sizes are the same", sizes(7, 7, 7), kind="layers", role="edge")
     yield case("the Q-values", "a small network", small, 4)
     yield case("the Q-values", "CartPole's sizes", cartpole, 6)
     yield case("the Q-values", "large observations", small, 6, reach=500)
