@@ -38,10 +38,12 @@ def handled_otherwise(cases: list[Case]) -> Iterator[Case]:
             continue
         for handling, label, kinds in (
             ("other-calls", "between calls with other numbers in the same arrays", ("array", "policy", "fit")),
+            ("called-twice", "again, after its first result was changed", ("array", "policy", "fit")),
             ("by-columns", "with the arrays stored column by column", ("array", "policy", "fit", "update")),
         ):
             if model.kind in kinds:
-                yield replace(model, label=f"{model.label}, {label}", handling=handling, role="edge", traits=[handling])
+                traits = [handling, "other-calls"] if handling == "called-twice" else [handling]
+                yield replace(model, label=f"{model.label}, {label}", handling=handling, role="edge", traits=traits)
 
 
 def models(rng: Generator) -> Iterator[Edge]:
@@ -93,6 +95,11 @@ def cancelling(rng: Generator) -> Edge:
     return Edge("rewards that cancel", "cancelling", {"mdp": mdp(rng, 2, 2) | model})
 
 
+def rounding_ties() -> Edge:
+    """Return a `q` whose best actions differ only by rounding, so that they may share or not."""
+    return Edge("values that differ only by rounding", "near-ties", {"q": [[0.3, -1.0, 0.1 + 0.2]]})
+
+
 def choices(rng: Generator) -> Iterator[Edge]:
     """Yield a `q` with one best action in each row."""
     yield Edge("one action", "one-action", {"q": table(rng, 2, 1)})
@@ -105,6 +112,11 @@ def choices(rng: Generator) -> Iterator[Edge]:
     yield Edge("hugely negative values", "very-negative negative huge", {"q": losing})
     apart = [[HUGE * 1000, 0.0, -1.0], [0.1, 0.5, 0.3], [0.2, 0.1, 0.4]]
     yield Edge("one row is far larger than the others", "rows-apart", {"q": apart})
+    yield Edge(
+        "one action is far worse than the others",
+        "very-negative rows-apart",
+        {"q": [[-HUGE, 1.0, 2.0], [2.0, 1.0, -HUGE]]},
+    )
     yield Edge("large values", "huge", {"q": scaled(table(rng, 3, 3, low=0.1), HUGE)})
     zero_wins = [np.roll([0.0, *table(rng, 2, high=-0.1)], row).tolist() for row in range(3)]
     yield Edge("the best value is 0", "zeros negative", {"q": zero_wins})

@@ -129,8 +129,8 @@ EXPLANATIONS = [
     Explanation(
         "gather-wrong-axis",
         r"index \d+ is out of bounds for dimension|Size does not match at dimension",
-        "An index is used on the wrong axis: check the `dim` of a `gather` or `argmax`, and that rows come before "
-        "actions.",
+        "An index is too large for its axis. Check the `dim` of a `gather` or `argmax`, that rows come before actions, "
+        "and that a mask is bool.",
     ),
     Explanation(
         "index-type",

@@ -83,7 +83,7 @@ _PATTERNS: dict[str, tuple[Callable[[_Output], bool], str]] = {
     ),
     "all-zero": (
         lambda output: not output.got.any(),
-        "Your result is all zeros. Is it never filled in, do you write into a copy, or does it hold only integers?",
+        "Your result is all zeros. Are its entries skipped, do you write into a copy, or does it hold only integers?",
     ),
     "negated": (
         lambda output: output.equals(-output.expected),

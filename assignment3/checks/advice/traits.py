@@ -37,7 +37,8 @@ HINTS = {
     "zeros": "It fails only where values or rewards are exactly 0. Does a test take 0 for missing, unvisited or ended?",
     "negative": "It fails only where values are negative. Look for a search that starts from 0, an `abs`, or a clamp.",
     "very-negative": (
-        "It fails only where values are hugely negative. A search for the best cannot start from any fixed number."
+        "It fails only where values are hugely negative. Look for a search that starts from a fixed number, "
+        "or a tolerance that grows with them."
     ),
     "huge": "It fails only where the numbers are large. Look for clipping, a fixed bound, or too narrow a type.",
     "tiny": (
@@ -63,6 +64,7 @@ HINTS = {
     "other-calls": (
         "It fails only between other calls. Do you remember an input or a result, or return the same array each time?"
     ),
+    "called-twice": "It fails only when called again. Do you hand out an array that you also remember?",
     "by-columns": (
         "It fails only where the arrays are stored column by column, as a transposed one is. `ravel` and `reshape` "
         "then give a copy, so what you write into it is lost."

@@ -43,13 +43,24 @@ def among_other_calls(function: Function) -> Function:
         others = _copied(arguments)
         function(*(one - 1 if type(one) is int else one for one in arguments))  # a sweep fewer
         _refill(tables, right)
+        result = function(*arguments)
+        function(*others)
+        return result
+
+    return call
+
+
+def called_twice(function: Function) -> Function:
+    """Shows a result that is remembered, and handed out again after the caller has written into it."""
+
+    def call(*arguments: Any) -> Any:
+        tables = _tables(arguments)
+        right = _copied(tables)
         earlier = function(*arguments)
         if isinstance(earlier, np.ndarray) and earlier.flags.writeable:
             earlier[...] = 0
         _refill(tables, right)
-        result = function(*arguments)
-        function(*others)
-        return result
+        return function(*arguments)
 
     return call
 
@@ -78,4 +89,9 @@ def in_float32(function: Function) -> Function:
 
 
 # By the name of the trait that such a case has.
-HANDLINGS = {"other-calls": among_other_calls, "by-columns": stored_by_columns, "float32": in_float32}
+HANDLINGS = {
+    "other-calls": among_other_calls,
+    "called-twice": called_twice,
+    "by-columns": stored_by_columns,
+    "float32": in_float32,
+}

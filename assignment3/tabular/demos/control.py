@@ -26,7 +26,12 @@ def learn_cliff(code: Code, method: str, settings: Cliff) -> tuple[list[float], 
 
     def play(alpha: float) -> float:
         if method == "SARSA":
-            return float(code.sarsa_episode(env, act, lambda t, action: code.sarsa_update(q, t, action, alpha, 1.0)))
+
+            def update(step: Transition, next_action: int) -> None:
+                # After an ending 3.4 may pass anything, and 3.2 may look it up all the same.
+                code.sarsa_update(q, step, 0 if step.terminated else next_action, alpha, 1.0)
+
+            return float(code.sarsa_episode(env, act, update))
         if method == "Expected SARSA":
             return float(
                 code.q_learning_episode(

@@ -47,6 +47,8 @@ def cases(rng: Generator) -> Iterator[Case]:
         yield Case("greedy_policy", group, label, {"q": q}, best=maximisers(q), traits=traits)
     for edge in edges.choices(rng):
         yield edge.case("greedy_policy", "the greedy policy", best=maximisers(edge.inputs["q"], slack=0))
+    rounded = edges.rounding_ties()
+    yield rounded.case("greedy_policy", "ties", best=maximisers(rounded.inputs["q"]))
     q = recipe(rng, "table", shape=[20, 6])
     yield Case("greedy_policy", "the greedy policy", "20 states", {"q": q}, best=maximisers(q), role="large")
 
@@ -68,6 +70,11 @@ def cases(rng: Generator) -> Iterator[Case]:
         inputs = {"mdp": close | {"rewards": [[[reward] for reward in row]]}, "v": [1.0]}
         edge = Edge("rewards that differ in the fifth decimal", "near-ties all-ended", inputs)
         yield edge.case("improve_policy", AHEAD, best=maximisers([row], slack=0))
+    faint = [np.roll([5e-7, 1e-7, 3e-7], state).tolist() for state in range(9)]
+    model = {"transitions": [[[1] + [0] * 8] * 3] * 9, "terminated": [[[1] * 9] * 3] * 9, "gamma": close["gamma"]}
+    inputs = {"mdp": model | {"rewards": [[[pay] + [0] * 8 for pay in row] for row in faint]}, "v": [1.0] * 9}
+    tiny = Edge("tiny rewards", "near-ties all-ended", inputs)  # so many states that noise cannot win by luck
+    yield tiny.case("improve_policy", AHEAD, best=maximisers(faint, slack=0))
     for edge in edges.models(rng):
         if edge.scale >= 1:  # tiny values count as tied
             yield replace(edge, scale=1).case("improve_policy", AHEAD, best=_best_ahead(edge.inputs, edge.scale))

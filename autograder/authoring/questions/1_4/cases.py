@@ -15,6 +15,9 @@ from autograder.authoring.edges import Edge
 from autograder.authoring.lectures import LECTURES, lecture_case, sweeps_for
 from autograder.authoring.pieces import TINY, discount, mdp, recipe, scaled
 
+# In place, these edges would make the case file larger and show nothing more.
+ONLY_SYNCHRONOUS = ("rare", "never-left", "zeros", "huge", "tiny", "very-negative negative huge")
+
 
 def cases(rng: Generator) -> Iterator[Case]:
     for group, in_place, model, sweeps in (
@@ -48,7 +51,7 @@ def cases(rng: Generator) -> Iterator[Case]:
     faint["rewards"] = scaled(faint["rewards"], TINY)
     for group, in_place in (("synchronous sweeps", False), ("sweeps in place", True)):
         for edge in models:
-            if in_place and edge.traits in ("rare", "never-left", "zeros", "huge"):
+            if in_place and edge.traits in ONLY_SYNCHRONOUS:
                 continue
             # A slip in the order of the writes must not cost the group of endings too, nor the other way round.
             if in_place and edge.traits != "all-ended":

@@ -30,5 +30,8 @@ def cases(rng: Generator) -> Iterator[Case]:
     for edge in (*edges.choices(rng), rare):
         inputs = edge.inputs | {"epsilon": edge.inputs.get("epsilon", usual)}
         yield replace(edge, inputs=inputs).case("epsilon_greedy", ONE_BEST, best=maximisers(inputs["q"], slack=0))
+    rounded = edges.rounding_ties()
+    rounded = replace(rounded, inputs=rounded.inputs | {"epsilon": usual})
+    yield rounded.case("epsilon_greedy", "ties", best=maximisers(rounded.inputs["q"]))
     q = recipe(rng, "table", shape=[10, 18])
     yield Case("epsilon_greedy", ONE_BEST, "18 actions", {"q": q, "epsilon": usual}, best=maximisers(q), role="large")
