@@ -1,7 +1,5 @@
 """Every game and every recipe. No other source file names one; docs/adding-a-game.md says how to add yours."""
 
-from dataclasses import replace
-
 from assignment3.atari.records import FIRE, LEFT, LEFT_FIRE, NOOP, RIGHT, RIGHT_FIRE, Action, Game, Recipe, View
 from assignment3.training.settings import Settings
 
@@ -37,7 +35,7 @@ _GAMES = (
         all_actions=(Action("stay", FIRE), Action("fire", FIRE), *_SERVING[1:]),
         step_cap=3000,
         rallies=5,
-        still=0.1,  # or else the bricks drown out the ball
+        still=0.25,  # or else the bricks drown out the ball
     ),
     Game(
         name="kaboom",
@@ -59,28 +57,33 @@ RECIPES = (
     Recipe(
         name="pooled",
         preset="laptop",
-        view=replace(_SMALL, merge_flicker=False, motion=True),
+        view=_SMALL,
         network="networks:PooledNetwork",
         augmentation="augmentation:MirrorAndShift",
         settings=Settings(
-            steps=750_000,
+            steps=650_000,
             num_envs=32,
-            n_step=5,
+            n_step=2,
             optimizer="muon",
-            learning_rate=2.5e-3,
-            final_learning_rate=1e-4,
             bfloat16=True,
-            replay_steps=150_000,
+            sync_every=25,
             augment=True,
-            averaging=0.998,
+            epsilon_end=0.005,
+            averaging=0.997,
             evaluate_every=750_000,
             evaluation_games=16,
         ),
-        # A full turn moves these paddles 23 pixels in a step, and they are 16 long.
-        knob={"pong": 0.5, "breakout": 0.6},
+        # A full turn moves the paddle 23 pixels in a step, and it is 16 long: enough to return a ball, but not to aim.
+        knob={"pong": 0.5},
         tuning={
-            "pong": {"num_envs": 40, "n_step": 8, "gamma": 0.995, "evaluation_games": 8},
-            "breakout": {"replay_steps": 250_000},
+            "pong": {
+                "steps": 600_000,
+                "num_envs": 40,
+                "n_step": 6,
+                "sync_every": 50,
+                "replay_steps": 150_000,
+                "evaluation_games": 6,
+            },
             "kaboom": {"steps": 250_000},
         },
     ),
@@ -126,7 +129,7 @@ RECIPES = (
         retired=True,
         view=_SMALL,
         network="retired:RowNetwork",
-        augmentation="retired:MirrorAndShiftOverBackground",
+        augmentation="augmentation:MirrorAndShift",
         settings=Settings(num_envs=32, n_step=5, final_learning_rate=1e-4, augment=True, evaluation_games=16),
     ),
 )

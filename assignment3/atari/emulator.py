@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import torch
 from ale_py import ALEInterface, LoggerMode
 from ale_py.vector_env import AtariVectorEnv
 from gymnasium.vector import AutoresetMode
@@ -58,7 +59,6 @@ class Games:
             sticky,
             img_height=height,
             img_width=width,
-            maxpool=recipe.view.merge_flicker,
             num_threads=threads,
         )
         screens, info = self._emulator.reset(seed=np.array(seeds))
@@ -106,3 +106,12 @@ class Games:
         # A duel ends when the weaker side has lost enough rallies, and it has lost `points` more than the other.
         lost = (rallies + abs(points)) / 2 if self.game.duel else rallies
         return points / lost * self.game.rallies
+
+
+def measure_background(game: Game, recipe: Recipe) -> torch.Tensor:
+    """Return the (H, W) median frame of a little random play."""
+    games, rng, frames = Games(game, recipe, range(4)), np.random.default_rng(0), []
+    for _ in range(250):
+        games.send(rng.integers(len(games.joystick), size=games.num_envs))
+        frames.append(games.receive().observations[..., -1])
+    return torch.cat(frames).median(dim=0).values

@@ -19,8 +19,6 @@ class QNetwork(nn.Module):
     def inputs(self, observations: Tensor) -> Tensor:
         """Return the numbers that the first layer gets."""
         weight = next(self.parameters())
-        if self.recipe.view.motion:  # it has a sign; a caller may have made floats of the bytes
-            observations = observations.byte().view(torch.int8)
         return observations.to(weight.device, torch.bfloat16 if self.bfloat16_inside else weight.dtype)
 
     def hidden_precision(self) -> torch.autocast:
@@ -28,14 +26,33 @@ class QNetwork(nn.Module):
         return torch.autocast("cpu", torch.bfloat16, enabled=self.bfloat16_inside)
 
 
-class PooledNetwork(QNetwork):
+class BackgroundNetwork(QNetwork):
+    """Sees only what differs from a background, which is stored among the weights."""
+
+    background: Tensor
+
+    def __init__(self, game: Game, recipe: Recipe) -> None:
+        super().__init__(game, recipe)
+        self.register_buffer("background", torch.zeros(recipe.view.size, recipe.view.size))
+
+    def inputs(self, observations: Tensor) -> Tensor:
+        pixels = super().inputs(observations)
+        return pixels - self.background[..., None].expand(-1, -1, STACK).to(pixels).contiguous()
+
+
+class PooledNetwork(BackgroundNetwork):
     """Reads each row of a 40x40 frame whole, slides along the paddle's line, and keeps each feature's maximum.
 
     So what it learns about the ball and the paddle in one place holds in every place.
     """
 
+    motion: Tensor
+
     def __init__(self, game: Game, recipe: Recipe) -> None:
         super().__init__(game, recipe)
+        # Three differences between frames make the ball stand out. The fourth channel is a faint still picture.
+        motion = torch.tensor([[-1, 1, 0, 0], [0, -1, 1, 0], [0, 0, -1, 1], [0, 0, 0, game.still]])
+        self.register_buffer("motion", motion * game.contrast / 16, persistent=False)
         self.rows = nn.Linear(40 * STACK, 32)  # 40 positions
         self.conv1 = nn.Conv2d(32, 48, kernel_size=(1, 5), stride=(1, 2), padding=(0, 2))  # 20
         self.conv2 = nn.Conv2d(48, 48, kernel_size=(1, 5), stride=(1, 2), padding=(0, 2))  # 10
@@ -48,9 +65,11 @@ class PooledNetwork(QNetwork):
             self.head.bias.zero_()
 
     def forward(self, observations: Tensor) -> Tensor:
+        # Mixing the weights equals mixing the frames, and there are far fewer of them.
+        weights = (self.rows.weight.view(-1, STACK) @ self.motion).view_as(self.rows.weight)
         with self.hidden_precision():
             x = self.inputs(observations).flatten(2)  # (N, 40, 160)
-            x = (self.rows(x) * 0.08).relu_()  # a ball's pixels are about 50, so this brings features near 1
+            x = functional.linear(x, weights, self.rows.bias).relu_()
             x = x[:, None].permute(0, 3, 1, 2)  # (N, 32, 1, 40): a picture one pixel high, which needs no copy
             for conv in (self.conv1, self.conv2, self.conv3):
                 x = conv(x).relu_()

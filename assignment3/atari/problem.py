@@ -44,6 +44,15 @@ class AtariProblem(Problem):
         network: QNetwork = _named_class(self.method.network)(self.game, self.method)
         return network
 
+    def make_learner(self, settings: Settings) -> QNetwork:
+        from assignment3.atari.emulator import measure_background
+        from assignment3.atari.networks import BackgroundNetwork
+
+        network = self.make_network()
+        if isinstance(network, BackgroundNetwork):
+            network.background.copy_(measure_background(self.game, self.method))
+        return network
+
     def make_replay(self, settings: Settings, rng: np.random.Generator, network: nn.Module) -> FiledReplay:
         from assignment3.atari.replay_files import FiledReplay
 

@@ -31,9 +31,9 @@ class Game:
     step_cap: int  # a greedy agent can keep a rally going for ever, so a scored game stops here
     rallies: int  # the lost rallies that end a game
     duel: bool = False  # a rally ends with a point for either side, not with a lost life
-    # For a view with `motion`:
+    # For the pooled network:
     contrast: int = 1  # more than 1 where the objects are nearly the background's grey
-    still: float = 0.2  # the brightness that is left to what stands still
+    still: float = 0.5  # the brightness of what stands still, beside what moves
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,8 +43,6 @@ class View:
     screen: tuple[int, int]  # the height and width to which the emulator shrinks it
     size: int  # of the square frame
     playfield_only: bool  # cut to the playfield, and turned so that the paddle moves from row to row
-    merge_flicker: bool = True  # show the brighter of the console's last two pictures, pixel by pixel
-    motion: bool = False  # without the background, and with what moves made to stand out
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,26 +1,20 @@
-"""The networks and the augmentation of version 1.0, whose checkpoints still play and whose runs still go on."""
+"""The networks of version 1.0, whose checkpoints still play and whose runs still go on."""
 
 from abc import ABC, abstractmethod
 
-import cv2
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from assignment3.atari.augmentation import MirrorAndShift
-from assignment3.atari.networks import QNetwork, dueling, flatten
+from assignment3.atari.networks import BackgroundNetwork, dueling, flatten
 from assignment3.atari.records import STACK, Game, Recipe
 
 
-class _BackgroundNetwork(QNetwork, ABC):
-    """Subtracts a background that is stored among the weights, and ends in a dueling head."""
-
-    background: Tensor
+class _DuelingNetwork(BackgroundNetwork, ABC):
+    """Ends in a dense layer and a dueling head."""
 
     def __init__(self, game: Game, recipe: Recipe) -> None:
         super().__init__(game, recipe)
-        self.register_buffer("background", torch.zeros(recipe.view.size, recipe.view.size))
         self.dense = nn.Linear(self.add_first_layers(), 256)
         self.norm = nn.LayerNorm(256)
         self.head = nn.Linear(256, 1 + self.num_actions)
@@ -33,16 +27,12 @@ class _BackgroundNetwork(QNetwork, ABC):
     def features(self, x: Tensor) -> Tensor:
         """Map (N, H, W, 4) differences from the background to (N, F)."""
 
-    def inputs(self, observations: Tensor) -> Tensor:
-        background = self.background[..., None].expand(-1, -1, STACK).contiguous()
-        return observations.to(background, copy=True).sub_(background)
-
     def forward(self, observations: Tensor) -> Tensor:
         x = self.features(self.inputs(observations))
         return dueling(self.head(self.norm(self.dense(x)).relu_()))
 
 
-class GridNetwork(_BackgroundNetwork):
+class GridNetwork(_DuelingNetwork):
     """Three ordinary convolutions."""
 
     def add_first_layers(self) -> int:
@@ -57,7 +47,7 @@ class GridNetwork(_BackgroundNetwork):
         return flatten(self.conv3(self.conv2(x.relu_()).relu_()).relu_())
 
 
-class RowNetwork(_BackgroundNetwork):
+class RowNetwork(_DuelingNetwork):
     """Reads each row whole, and then slides only along the paddle's line."""
 
     frame_mix: Tensor
@@ -78,17 +68,3 @@ class RowNetwork(_BackgroundNetwork):
         rows = functional.linear(x.reshape(-1, self.rows.in_features), weights, self.rows.bias).relu_()
         x = rows.view(len(x), 1, -1, self.rows.out_features).permute(0, 3, 1, 2)
         return flatten(self.conv2(self.conv1(x).relu_()).relu_())
-
-
-class MirrorAndShiftOverBackground(MirrorAndShift):
-    """Moves only what differs from the background, since the network subtracts that."""
-
-    def move(self, observations: Tensor, rows: np.ndarray) -> Tensor:
-        background = self.network.get_buffer("background").numpy(force=True).astype(np.uint8)
-        background = np.repeat(background[..., None], STACK, axis=-1)
-        lighter, darker = cv2.subtract(background, background[rows]), cv2.subtract(background[rows], background)
-        moved = observations.numpy().take(rows, axis=1)
-        np.maximum(moved, darker, out=moved)  # bytes would wrap around
-        np.minimum(moved, 255 - lighter, out=moved)
-        moved += lighter - darker
-        return torch.from_numpy(moved)

@@ -78,7 +78,7 @@ class Agent:
         torch.manual_seed(shared_seed)
 
         self.games = problem.make_simulator(settings, rng)
-        self.online = problem.make_network(settings).to(device)
+        self.online = problem.make_learner(settings).to(device)
         self.target = copy.deepcopy(self.online)
         self.average = copy.deepcopy(self.online)  # is tested and submitted, so it stays in float32
         if settings.bfloat16 and has_fast_bfloat16(device):

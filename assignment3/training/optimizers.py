@@ -11,6 +11,7 @@ from assignment3.training.hardware import has_fast_bfloat16
 from assignment3.training.settings import Settings
 
 MOMENTUM = 0.9
+HIDDEN_RATE = 2.5  # times the rate of AdamW, which at that rate would make the Q-values noisy
 
 
 def make_optimizer(network: nn.Module, settings: Settings, device: str) -> torch.optim.Optimizer:
@@ -63,5 +64,6 @@ class Muon(torch.optim.AdamW):
         if self.bfloat16 and len(matrix) > 64:  # smaller matrices are faster in float32
             matrix = matrix.bfloat16()
         direction = orthogonalise(matrix).view_as(weight)
+        rate = HIDDEN_RATE * group["lr"]
         size = 0.2 * math.sqrt(max(matrix.shape))  # makes the step as long as AdamW's usually is
-        weight.mul_(1 - group["lr"] * group["weight_decay"]).add_(direction, alpha=-group["lr"] * size)
+        weight.mul_(1 - rate * group["weight_decay"]).add_(direction, alpha=-rate * size)

@@ -61,6 +61,10 @@ class Problem(ABC):
     def make_network(self, settings: Settings) -> nn.Module:
         """Return an untrained Q-network."""
 
+    def make_learner(self, settings: Settings) -> nn.Module:
+        """Return an untrained Q-network, with whatever it must know of the problem before it learns."""
+        return self.make_network(settings)
+
     @abstractmethod
     def make_replay(self, settings: Settings, rng: np.random.Generator, network: nn.Module) -> Memory:
         """Return an empty replay. Unless it is a `SavedReplay`, a run that goes on after a stop fills it again."""

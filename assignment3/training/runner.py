@@ -22,7 +22,9 @@ from assignment3.training.store import SavedReplay, Store
 from assignment3.training.tensors import under
 
 SECONDS_PER_SAVE = 30
-STEPS_BETWEEN_EARLY_TESTS = 100_000
+STEPS_BETWEEN_EARLY_TESTS = 150_000
+STEPS_WORTH_SAVING = 100_000  # nearer to the end, the last test will do
+ROWS_THAT_PROMISE = 5  # one row alone may be luck
 PAUSES_FOR_A_HELD_FILE = (0.1, 1, 3, 10, 15)  # seconds
 
 
@@ -136,7 +138,7 @@ class _Session:
             bar.update(min(run.step, record.settings.steps) - bar.n)
 
             done = run.step >= record.settings.steps or time.monotonic() >= deadline
-            test_due = done or self._is_test_due(score)
+            test_due = done or self._is_test_due()
             last_row = record.rows[-1].step if record.rows else 0
             if run.step > last_row and (
                 test_due or stop.is_set() or agent.has_passed(self.problem.steps_per_row, last_row)
@@ -154,13 +156,16 @@ class _Session:
             if stopping:
                 return
 
-    def _is_test_due(self, score: float | None) -> bool:
+    def _is_test_due(self) -> bool:
         record, goal, step = self.record, self.request.goal, self.agent.run.step
         if self.agent.has_passed(record.settings.evaluate_every, record.tested_step):
             return True
         # A test takes seconds, so an extra one is made only when it may well bring the news of full marks.
-        promising = goal is not None and score is not None and score >= goal.score and record.safe_step is None
-        return promising and min(step - record.tested_step, record.settings.steps - step) >= STEPS_BETWEEN_EARLY_TESTS
+        recent = [row.score for row in record.rows[-ROWS_THAT_PROMISE:] if row.score is not None]
+        if goal is None or record.safe_step is not None or not recent or statistics.fmean(recent) < goal.score:
+            return False
+        steps_left = record.settings.steps - step
+        return step - record.tested_step >= STEPS_BETWEEN_EARLY_TESTS and steps_left >= STEPS_WORTH_SAVING
 
     def _test(self, network: nn.Module, stop: threading.Event) -> float:
         """Play the greedy policy, and make it the file to submit if it is the best so far."""

@@ -12,7 +12,6 @@ from assignment3.atari.catalogue import DEFAULT_RECIPE, GAMES, RECIPES, find_rec
 from assignment3.atari.checkpoint import load_checkpoint, make_network
 from assignment3.atari.emulator import Games
 from assignment3.atari.problem import ATARI_PROBLEMS
-from assignment3.atari.retired import MirrorAndShiftOverBackground
 from assignment3.atari.run import Batch
 from assignment3.atari.video import record_game, seen_by
 from assignment3.plumbing.errors import UserError
@@ -158,7 +157,7 @@ def test_augmentation_moves_the_ball_and_the_action_but_not_a_stored_background(
     background[[0, 1, 38, 39]] = walls
     frames = background.to(torch.uint8)[None, :, :, None].repeat(3, 1, 1, 4)
     frames[:, 10, 20] = 60
-    augment = (MirrorAndShiftOverBackground if walls else MirrorAndShift)(network, np.random.default_rng(0))
+    augment = MirrorAndShift(network, np.random.default_rng(0))
     seen = set()
     for _ in range(60):
         batch = augment(Batch(frames, torch.arange(3), None, frames, None, None, None))
@@ -185,5 +184,5 @@ def test_the_video_shows_the_ball_and_the_paddles_without_the_background():
     games = make_games("pong", [1])
     for _ in range(30):
         step(games, 0)
-    seen = seen_by(make_network("pong", DEFAULT_RECIPE.name), games)
+    seen = seen_by(ATARI_PROBLEMS[0].make_learner(DEFAULT_RECIPE.settings), games)
     assert 0.85 < (seen == 128).mean() < 1 and seen.max() > 200

@@ -348,13 +348,32 @@ def test_full_marks_are_safe_only_beyond_the_luck_of_the_games(scores, safe):
     assert Goal(12, 6).is_safely_met(scores) == safe
 
 
-def test_a_promising_run_is_tested_early_and_told_once_that_it_may_stop(train, tmp_path, monkeypatch):
+@pytest.fixture
+def training_scores(monkeypatch):
+    """Give a run of 200 steps four rows with these scores, and tests that earn full marks."""
+
+    def give(*scores):
+        left, take_row = list(scores), Agent.take_row
+        monkeypatch.setattr(Agent, "take_row", lambda *given: replace(take_row(*given), score=left.pop(0)))
+
+    monkeypatch.setattr("assignment3.commands.train.PROBLEMS", (replace(find_problem("pong"), steps_per_row=50),))
     monkeypatch.setattr(runner, "STEPS_BETWEEN_EARLY_TESTS", 50)
-    monkeypatch.setattr("assignment3.atari.emulator.Games.current_score", lambda _: 20.0)
+    monkeypatch.setattr(runner, "STEPS_WORTH_SAVING", 50)
     monkeypatch.setattr(AtariProblem, "play", lambda *_: [20, 21, 20, 21, 20])
+    return give
+
+
+def test_a_promising_run_is_tested_early_and_told_once_that_it_may_stop(train, tmp_path, training_scores):
+    training_scores(20, 20, 20, 20)
     printed = train()[1]
     assert (printed.count("safely worth full marks"), printed.count("You may stop")) == (2, 1)
-    assert [row.step for row in saved_record(tmp_path / "run").rows if row.greedy_score] == [50, 200]
+    assert [row.step for row in saved_record(tmp_path / "run").rows if row.greedy_score] == [100, 200]
+
+
+def test_one_lucky_row_sets_off_no_test(train, tmp_path, training_scores):
+    training_scores(0, 15, 0, 0)
+    train()
+    assert [row.step for row in saved_record(tmp_path / "run").rows if row.greedy_score] == [200]
 
 
 @pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(path.read_bytes()[:99])])

@@ -9,7 +9,7 @@ from assignment3.atari.run import Outcome
 from assignment3.commands.train import find_problem
 from assignment3.training import hardware
 from assignment3.training.agent import DoubleTarget
-from assignment3.training.optimizers import Muon, orthogonalise
+from assignment3.training.optimizers import HIDDEN_RATE, Muon, orthogonalise
 from assignment3.training.tally import Tally
 from solutions import dqn
 
@@ -47,7 +47,9 @@ def test_muon_follows_torchs_own_on_hidden_layers_and_adamw_on_the_rest():
 
     ours, theirs = make(), make()
     hidden, *rest = theirs.parameters()
-    reference = torch.optim.Muon([hidden], weight_decay=0.1, momentum=0.9, adjust_lr_fn="match_rms_adamw")
+    reference = torch.optim.Muon(
+        [hidden], HIDDEN_RATE * 1e-3, weight_decay=0.1, momentum=0.9, adjust_lr_fn="match_rms_adamw"
+    )
     optimizers = [Muon(ours, 0.1, bfloat16=False), reference, torch.optim.AdamW(rest, weight_decay=0.1)]
     for _ in range(5):
         for one, other in zip(ours.parameters(), theirs.parameters(), strict=True):
@@ -55,7 +57,7 @@ def test_muon_follows_torchs_own_on_hidden_layers_and_adamw_on_the_rest():
             other.grad = one.grad.clone()
         for optimizer in optimizers:
             optimizer.step()
-    torch.testing.assert_close(ours.state_dict(), theirs.state_dict(), atol=5e-5, rtol=0)
+    torch.testing.assert_close(ours.state_dict(), theirs.state_dict(), atol=5e-5 * HIDDEN_RATE, rtol=0)
 
 
 class Scripted:
