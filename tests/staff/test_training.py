@@ -205,7 +205,7 @@ def test_a_file_that_another_program_holds_is_waited_for(train, monkeypatch, hel
 def test_other_settings_or_a_second_run_overwrite_nothing(train, slow_slices, tmp_path):
     train("--seed", "1", "--minutes", "0.001", steps=300)
     before = contents(tmp_path)
-    assert "gamma is 0.995, not 0.5" in train(steps=300, gamma=0.5)[1]
+    assert "gamma is 0.99, not 0.5" in train(steps=300, gamma=0.5)[1]
     assert "the seed is 1, not 2" in train("--seed", "2", steps=300)[1]
     assert "the game is pong, not breakout" in train(steps=300, game="breakout")[1]
     with FileLock(tmp_path / "run/.lock"):

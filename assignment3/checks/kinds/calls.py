@@ -29,7 +29,9 @@ def argument(name: str, stored: Any) -> Any:
 
 def _transition(numpy_fields: bool = False, **fields: Any) -> Transition:
     """Fields that were read out of arrays are NumPy's own numbers and bools."""
-    return Transition(**{name: np.array(value)[()] if numpy_fields else value for name, value in fields.items()})
+    if numpy_fields:
+        fields = {name: np.array(value)[()] for name, value in fields.items()}
+    return Transition(**fields)
 
 
 def _contents(thing: Any) -> Any:
